@@ -1,0 +1,7 @@
+file(GLOB files CONFIGURE_DEPENDS *.cpp)
+add_executable(dh-bench ${files})
+target_link_libraries(dh-bench PRIVATE dh_test_support dh_compiler meshoptimizer::meshoptimizer)
+add_dependencies(dh-bench dh)
+if(TARGET dh_samples)
+  target_link_libraries(dh-bench PRIVATE dh_samples)
+endif()

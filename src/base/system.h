@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/file.h"
+
+namespace dh {
+
+/// Nothing if unset or empty.
+[[nodiscard]] std::optional<std::string> environment(const char* name);
+
+/// Where a user's identity, preferences and stores live: `flag`, else $DH_HOME, else the platform's data folder.
+[[nodiscard]] fs::path find_home(const fs::path& flag);
+[[nodiscard]] fs::path documents_folder();
+[[nodiscard]] fs::path executable_path();
+
+/// The width in columns of the terminal on standard error; nothing if that is not a terminal.
+[[nodiscard]] std::optional<unsigned> terminal_width();
+
+/// From now on SIGINT and SIGTERM set `stop_requested` and do not kill; a second one kills. SIGPIPE is ignored.
+void catch_stop_signals();
+[[nodiscard]] bool stop_requested();
+
+}  // namespace dh

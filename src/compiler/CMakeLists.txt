@@ -1,0 +1,1 @@
+dh_layer(compiler USES cook LIBRARIES PkgConfig::assimp)

@@ -1,0 +1,1 @@
+dh_layer(pallet USES base LIBRARIES PkgConfig::libzstd)
