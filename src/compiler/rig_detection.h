@@ -15,4 +15,8 @@ namespace dh::compiler {
 [[nodiscard]] Json detect_rig(std::span<const asset::ModelNode> nodes, std::span<const asset::Skin> skins,
                               std::span<const std::string> shape_names, Diagnostics& notes);
 
+/// The same, for bones that are known already.
+[[nodiscard]] Json describe_rig(std::span<const asset::ModelNode> nodes, const asset::BoneMap& bones,
+                                std::span<const std::string> shape_names);
+
 }  // namespace dh::compiler
