@@ -3,8 +3,9 @@
 // An object or avatar, folded and assembled: every model it adds is joined into one node tree, every name is an index,
 // and nothing is left to decode. Meters, Y up, facing +Z, unfitted.
 
-#include "asset/bones.h"
+#include "asset/license.h"
 #include "asset/material.h"
+#include "asset/rig.h"
 
 namespace dh::asset {
 
@@ -15,7 +16,7 @@ struct Node {
     Transform local;
 };
 
-/// One mesh, placed.
+/// One mesh, placed. A mesh that is disabled, and that no toggle shows, is not among an object's drawables.
 struct Drawable {
     std::uint32_t node = 0;
     /// Owned by one of the object's models.
@@ -24,10 +25,31 @@ struct Drawable {
     std::vector<std::uint32_t> materials;
     /// In the object's nodes. With no joints the mesh is rigid and `node` places it; with some they alone do.
     Skin skin;
-    /// For each of the mesh's shapes.
+    /// For each of the mesh's shapes, with the toggles at their defaults.
     std::vector<float> shape_weights;
     /// With the toggles at their defaults.
     bool visible = true;
+    /// Which of the object's models owns the mesh.
+    std::uint32_t model = 0;
+    /// Whether a record added it, as a hat or a garment.
+    bool added = false;
+};
+
+/// Where one of an object's materials came from.
+struct MaterialSource {
+    std::string slot;
+    /// The `.dh-mat`, or the model whose own material it is.
+    pallet::Barcode file;
+    /// Checked and folded.
+    std::shared_ptr<const Json> definition;
+};
+
+/// Where a record put what it added.
+struct Placement {
+    /// The paths of the records that lead to it, joined by slashes.
+    std::string path;
+    /// In the object's frame.
+    Mat4 matrix{1};
 };
 
 struct Object {
@@ -44,12 +66,41 @@ struct Object {
     BoneMap bones = empty_bone_map();
     /// Above the origin: authored, else as the build measured. Positive for an avatar, else 0.
     float eye_height = 0;
+
+    Rig rig;
+    /// A chain comes after any that it hangs from.
+    std::vector<SpringChain> springs;
+    std::vector<SpringCollider> colliders;
+    /// One comes after any that turns its `from`.
+    std::vector<Constraint> constraints;
+    std::vector<Expression> expressions;
+    std::vector<Toggle> toggles;
+    License license;
+
+    /// One for each of `models`, `materials` and `textures`.
+    std::vector<pallet::Barcode> model_files;
+    std::vector<MaterialSource> material_sources;
+    std::vector<TextureUse> texture_uses;
+    /// The cooked entries that drawing it takes.
+    std::vector<pallet::Barcode> entries;
+    /// Of the records that hang on a node, which a stand-in cannot place by itself.
+    std::vector<Placement> placements;
+
+    [[nodiscard]] std::uint32_t bone(Bone which) const { return bones[std::size_t(which)]; }
+    [[nodiscard]] bool is_avatar() const { return barcode.path.ends_with(".dh-avatar"); }
 };
 
 /// Each node's transform in the object's frame, in the stored pose.
 [[nodiscard]] std::vector<Mat4> rest_pose(const Object& object);
 
+/// Each of a drawable's vertices in the object's frame, with its shape weights. `pose` has a matrix for each node.
+[[nodiscard]] std::vector<Vec3> posed_vertices(const Drawable& drawable, std::span<const Mat4> pose);
+
 /// Around the visible vertices, in the stored pose with default shape weights. Visits every vertex.
 [[nodiscard]] Bounds measure_bounds(const Object& object);
+
+/// The names of the slots that are drawn, and of the shapes: each once, in the order they first come.
+[[nodiscard]] std::vector<std::string> slot_names(const Object& object);
+[[nodiscard]] std::vector<std::string> shape_names(const Object& object);
 
 }  // namespace dh::asset
