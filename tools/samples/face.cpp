@@ -108,7 +108,7 @@ public:
         // Not a mirrored pair: both highlights are on the same side.
         for (const float side : {1.0F, -1.0F}) {
             const Surface iris = decal({8, 8}, [&](Vec2 uv) {
-                const Vec2 center = (eye_.center + eye_.radii * Vec2(-0.03F, 0.02F)) * Vec2(side, 1);
+                const Vec2 center = (eye_.center + eye_.radii * Vec2(-0.03F, 0.07F)) * Vec2(side, 1);
                 return Vec3(center + rounded(uv) * eye_.radii * eye_.iris_size, -5.5F);
             });
             Part& part = add(style_.feature_finish, iris, iris_paint(eye_));
@@ -122,18 +122,17 @@ public:
             const auto lid = [=, this](const Pose& pose) {
                 return decal({14, 4}, [&](Vec2 uv) {
                     const float across = side * (uv.x == 0 || uv.x == 1 ? 1.12F : 1) * sweep(uv.x);
-                    // The lower lid passes behind the upper, so that a blink a little short of full still shuts.
-                    const float edge = side > 0 ? lid_edge(across, pose)
-                                                : glm::mix(-1.02F * dome(across),
-                                                           shut_edge(across, pose) + 0.3F * dome(across), pose.closed);
-                    const float root = side * (dome(across) + 0.3F);
+                    const float edge = side > 0 ? upper_edge(across, pose) : lower_edge(across, pose);
+const float root = side * (dome(across) + 0.3F);
                     return Vec3(in_eye({across, glm::mix(edge, root, uv.y)}), side > 0 ? -0.6F : -1.2F);
                 });
             };
             const Paint skin = [shut = lid({.closed = 1}), paint = style_.skin](const Spot& spot) {
                 return paint(shut.at(spot.uv));
             };
-            add_posed(style_.skin_finish, skin, lid).paired = true;
+            Part& part = add_posed(style_.skin_finish, skin, lid);
+part.paired = true;
+part.canvas = eye_.radii * 2.5F;
         }
     }
 
@@ -143,13 +142,18 @@ public:
             const float across = sweep(glm::mix(0.02F, 1.0F, along)) * 1.03F;
             const float swell = std::pow(std::max(std::sin(pi * std::pow(along, 1.35F)), 0.0F), 0.55F);
             const float lift = eye_.lash_width * 0.2F * swell;
-            return Vec3(in_eye({across, lid_edge(across / 1.03F, pose) + lift}), width * (0.12F + 0.88F * swell));
+            return Vec3(in_eye({across, upper_edge(across / 1.03F, pose) + lift}), width * (0.12F + 0.88F * swell));
         }).paired = true;
+        // The lower lash line sinks as it rises, to end behind the upper lid.
+        add_stroke(eye_.lash, 10, [&](const Pose& pose, float along) {
+            const float across = sweep(glm::mix(0.42F, 1.0F, along));
+            return Vec3(in_eye({across, lower_edge(across, pose)}), width * glm::mix(0.02F, 0.24F, ramp(along, 0, 0.5F)));
+        }, 2.6F).paired = true;
         for (std::uint32_t flick = 0; flick < eye_.flicks; ++flick) {
             add_stroke(eye_.lash, 4, [&](const Pose& pose, float along) {
                 const float across = 0.9F - 0.2F * float(flick);
                 const float rise = glm::mix(0.16F + 0.1F * float(flick), -0.08F - 0.16F * float(flick), pose.closed);
-                const Vec2 point(across + 0.36F * along, lid_edge(across, pose) + 0.02F + rise * along * along);
+                const Vec2 point(across + 0.36F * along, upper_edge(across, pose) + 0.02F + rise * along * along);
                 return Vec3(in_eye(point), width * glm::mix(0.9F, 0.05F, along));
             }).paired = true;
         }
@@ -164,7 +168,7 @@ public:
     void add_mouth() {
         const MouthStyle& mouth = style_.mouth;
         const auto lip = [&](const Pose& pose, float across) {
-            const float lobes = 0.3F * mouth.cleft * (1 - std::sin(pi * std::min(std::abs(across) * 0.95F, 1.0F)));
+            const float lobes = 0.3F * mouth.cleft * pose.mouth_width * (1 - std::sin(pi * std::min(std::abs(across) * 0.95F, 1.0F)));
             const float curve = pose.mouth_curve * (1 - 0.6F * mouth.cleft) * across * across;
             return Vec2(0, mouth.height) + Vec2(across * pose.mouth_width, curve + lobes) * mouth.half_width;
         };
@@ -185,6 +189,7 @@ public:
             });
         });
         opening.detail = 2;
+        opening.canvas = Vec2(2, 1) * mouth.half_width;
         add_stroke(mouth.lip, 20, [&](const Pose& pose, float along) {
             const float across = 2 * along - 1;
             return Vec3(lip(pose, across), mouth.lip_width * (0.45F + 0.55F * dome(across)));
@@ -201,8 +206,13 @@ private:
     [[nodiscard]] static float shut_edge(float across, const Pose& pose) {
         return pose.arch * std::max(1 - across * across, 0.0F);
     }
-    [[nodiscard]] static float lid_edge(float across, const Pose& pose) {
+    [[nodiscard]] static float upper_edge(float across, const Pose& pose) {
         return glm::mix(dome(across), shut_edge(across, pose), pose.closed);
+    }
+
+    /// The lower lid passes behind the upper, so that a blink a little short of full still shuts the eye.
+    [[nodiscard]] static float lower_edge(float across, const Pose& pose) {
+        return glm::mix(-dome(across), shut_edge(across, pose) + 0.3F * dome(across), pose.closed);
     }
 
     /// A patch that lies on the face. `point` gives X, Y, and how many layers over the skin.
@@ -254,14 +264,14 @@ private:
         return part;
     }
 
-    /// A brush line. `path` gives X, Y and the width, for a share of the way along it.
-    Part& add_stroke(Color color, std::uint32_t steps, const std::function<Vec3(const Pose&, float)>& path) {
+    /// A brush line. `path` gives X, Y and the width, for a share of the way along it. It drops `sink` layers as the eye closes.
+    Part& add_stroke(Color color, std::uint32_t steps, const std::function<Vec3(const Pose&, float)>& path, float sink = 0) {
         Part& part = add_posed(style_.feature_finish, flat(color), [&](const Pose& pose) {
             return decal({steps, 1}, [&](Vec2 uv) {
                 const Vec3 here = path(pose, uv.x);
                 const Vec2 ahead = glm::normalize(
                     Vec2(path(pose, std::min(uv.x + 0.04F, 1.0F)) - path(pose, std::max(uv.x - 0.04F, 0.0F))));
-                return Vec3(Vec2(here) + Vec2(-ahead.y, ahead.x) * (here.z * (uv.y - 0.5F)), 1.6F);
+                return Vec3(Vec2(here) + Vec2(-ahead.y, ahead.x) * (here.z * (uv.y - 0.5F)), 1.6F - sink * pose.closed);
             });
         });
         part.detail = 0.2F;

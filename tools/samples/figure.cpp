@@ -27,7 +27,7 @@ void lay_out(const Figure& figure, std::uint32_t finish, std::vector<Tile>& tile
     std::vector<std::pair<std::size_t, Vec2>> extents;
     for (std::size_t index = 0; index < figure.parts.size(); ++index) {
         const Part& part = figure.parts[index];
-        if (part.finish == finish) extents.emplace_back(index, part.surface.extent() * part.detail);
+        if (part.finish == finish) extents.emplace_back(index, part.canvas.value_or(part.surface.extent()) * part.detail);
     }
     std::ranges::stable_sort(extents, std::greater(), [](const auto& entry) { return entry.second.y; });
     const auto side = float(figure.finishes[finish].texture_side);

@@ -43,6 +43,8 @@ struct Part {
     bool paired = false;
     /// Its share of the texture, by length, against other parts of its size.
     float detail = 1;
+    /// The size to paint it at, where a shape stretches it well past its size at rest.
+    std::optional<Vec2> canvas;
     std::string mesh = "Body";
     std::vector<Morph> morphs;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace dh::samples {
 namespace {
@@ -86,12 +87,15 @@ std::vector<Hoop> loft(const std::vector<Section>& sections, std::uint32_t steps
 }
 
 /// Closes the last hoop with a dome that bulges `bulge` radii along the tube.
-void add_cap(std::vector<Hoop>& hoops, float bulge) {
+void add_cap(std::vector<Hoop>& hoops, float bulge, std::uint32_t sides) {
     const Hoop end = hoops.back();
     if (end.radii.x < 1e-5F) return;
     const Vec3 reach = end.along * (bulge * std::min(end.radii.x, end.radii.y));
-    for (const Vec2 arc : {Vec2(0.87F, 0.5F), Vec2(0.5F, 0.87F), Vec2(0, 1)}) {
-        hoops.push_back({end.center + reach * arc.y, end.along, end.radii * arc.x});
+    // A shallow cap needs only a rim; a deep one is as round as the tube is.
+    const std::uint32_t rows = std::abs(bulge) < 0.35F ? 2 : std::max(3U, sides / 4);
+    for (std::uint32_t row = 1; row <= rows; ++row) {
+        const Vec3 arc = heading(0, 90 * std::pow(float(row) / float(rows), rows == 2 ? 1.6F : 1));
+        hoops.push_back({end.center + reach * arc.y, end.along, end.radii * arc.z});
     }
 }
 
@@ -132,11 +136,20 @@ Vec2 Surface::extent() const {
 
 std::vector<std::uint32_t> Surface::triangles() const {
     std::vector<std::uint32_t> indices;
+    const auto facing = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+        return glm::dot(glm::cross(points[b] - points[a], points[c] - points[a]), normals[a]);
+    };
+    const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+        if (coincide(points[a], points[b]) || coincide(points[b], points[c]) || coincide(points[c], points[a])) return;
+        indices.insert(indices.end(), {a, b, c});
+    };
     for (std::uint32_t cell = 0; cell < holes.size(); ++cell) {
         if (holes[cell]) continue;
-        const auto [a, b, c, d] = corners(cell);
-        if (!coincide(points[a], points[b])) indices.insert(indices.end(), {a, b, c});
-        if (!coincide(points[c], points[d])) indices.insert(indices.end(), {a, c, d});
+        auto [a, b, c, d] = corners(cell);
+        // A dented cell has one diagonal that would turn a triangle over.
+        if (facing(a, b, c) < 0 || facing(a, c, d) < 0) std::tie(a, b, c, d) = std::tuple(b, c, d, a);
+        add(a, b, c);
+        add(a, c, d);
     }
     return indices;
 }
@@ -181,7 +194,7 @@ Surface ring(Vec2 radii, Vec2 thickness, Cells cells) {
 Surface tube(const std::vector<Section>& sections, const TubeStyle& style) {
     std::vector<Hoop> hoops = loft(sections, style.steps);
     for (const float bulge : {style.cap, -style.cap}) {
-        add_cap(hoops, bulge);
+        add_cap(hoops, bulge, style.sides);
         std::ranges::reverse(hoops);
     }
     const auto rows = std::uint32_t(hoops.size() - 1);

@@ -133,7 +133,8 @@ Result<> write_workspace(const fs::path& root) {
     const Figure winter = fennel_dressed_for_winter();
     const Baked baked = bake(winter);
     files["avatars/fennel-winter/textures/fur.png"] = cook::encode_png(baked.textures[0]);
-    files["avatars/fennel-winter/fennel-winter.thumbnail.png"] = thumbnail_of(winter, baked);
+    files["avatars/fennel-winter/textures/features.png"] = cook::encode_png(baked.textures[2]);
+files["avatars/fennel-winter/fennel-winter.thumbnail.png"] = thumbnail_of(winter, baked);
 
     for (const auto& [path, bytes] : files)
         DH_TRY(write_file(root / "Source/dev.example" / path, bytes, {.durable = false}));

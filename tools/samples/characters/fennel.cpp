@@ -14,10 +14,13 @@ struct Palette {
     Color deep_fur;
     Color cream;
     Color socks;
+Color brow;
+Color iris_dark;
+Color iris_light;
 };
 
-const Palette summer{rgb(0xf98f3e), rgb(0xe86a2c), rgb(0xfff4e0), rgb(0x5c3a38)};
-const Palette winter{rgb(0xe4ecf8), rgb(0xb9c9e8), rgb(0xffffff), rgb(0x7284b4)};
+const Palette summer{rgb(0xf98f3e), rgb(0xe86a2c), rgb(0xfff4e0), rgb(0x5c3a38), rgb(0xfff4e0), rgb(0x14584c), rgb(0x5fd08a)};
+const Palette winter{rgb(0xd8e3f6), rgb(0xb0c2e6), rgb(0xffffff), rgb(0x7284b4), rgb(0x93a5d0), rgb(0x80401c), rgb(0xffb844)};
 const Color ink = rgb(0x40242a);
 const Color denim = rgb(0x2f9c9c);
 const Color thread = rgb(0xffe9b0);
@@ -36,9 +39,9 @@ Paint head_paint(const Palette& palette) {
         const float front = ramp(spot.position.z, -0.07F, -0.02F);
         Color color = glm::mix(palette.fur, palette.deep_fur, ramp(point.y, 0.72F, 0.84F));
         const float mask_top =
-            0.618F + 0.036F * ramp(point.x, 0.012F, 0.075F) - 0.14F * ramp(spot.position.z, 0.02F, -0.14F);
+            0.61F + 0.012F * ramp(point.x, 0.01F, 0.05F) + 0.045F * ramp(point.x, 0.1F, 0.19F) - 0.14F * ramp(spot.position.z, 0.02F, -0.14F);
         dab(color, palette.cream, fill(point.y - mask_top));
-        dab(color, rgb(0xff9d94), 0.7F * front * fill(oval(point, {0.122F, 0.607F}, {0.03F, 0.017F}), 0.01F));
+        dab(color, rgb(0xff9d94), 0.7F * front * fill(oval(point, {0.118F, 0.602F}, {0.03F, 0.017F}), 0.01F));
         dab(color, ink, front * line(point.x, 0.0014F) * line(point.y - 0.597F, 0.012F));
         return color;
     };
@@ -48,7 +51,7 @@ Paint head_paint(const Palette& palette) {
 Surface tuft(Vec3 root, Vec3 tip, Vec3 bow, float width) {
     return tube(
         {{root, width, width * 0.75F}, {glm::mix(root, tip, 0.55F) + bow, width * 0.72F, width * 0.5F}, {tip, 0}},
-        {.sides = 8, .cap = 0.5F});
+        {.sides = 8, .steps = 4, .cap = 0.3F});
 }
 
 void add_head(Figure& figure, const Humanoid& body, const Palette& palette, std::uint32_t fur, std::uint32_t features) {
@@ -57,16 +60,16 @@ void add_head(Figure& figure, const Humanoid& body, const Palette& palette, std:
                       .skin_finish = fur,
                       .skin = head_paint(palette),
                       .feature_finish = features,
-                      .eye = {.center = {0.079F, 0.673F},
-                              .radii = {0.036F, 0.043F},
+                      .eye = {.center = {0.079F, 0.674F},
+                              .radii = {0.038F, 0.044F},
                               .tilt = 0.04F,
-                              .iris_size = {0.84F, 0.9F},
-                              .iris_dark = rgb(0x14584c),
-                              .iris_light = rgb(0x5fd08a),
+                              .iris_size = {0.88F, 0.99F},
+                              .iris_dark = palette.iris_dark,
+                              .iris_light = palette.iris_light,
                               .lash = ink,
-                              .lash_width = 0.19F,
+                              .lash_width = 0.22F,
                               .flicks = 1,
-                              .brow = summer.cream,
+                              .brow = palette.brow,
                               .brow_size = {1.62F, 0.4F, 0.36F}},
                       .mouth = {.height = 0.577F, .half_width = 0.03F, .cleft = 1, .lip = ink, .lip_width = 0.0036F}});
     const Paint nose = [](const Spot& spot) {
@@ -87,17 +90,15 @@ void add_head(Figure& figure, const Humanoid& body, const Palette& palette, std:
 }
 
 void add_ears(Figure& figure, const Palette& palette, std::uint32_t fur) {
-    const Vec3 root(0.092F, 0.745F, -0.01F);
-    const Vec3 tip(0.19F, 1, -0.02F);
+    const Vec3 root(0.088F, 0.735F, -0.012F);
+    const Vec3 tip(0.205F, 1, 0);
     const auto along = [&](float share) { return glm::mix(root, tip, share); };
-    const Surface leaf = tube({{root, 0.06F, 0.034F},
-                               {along(0.33F), 0.074F, 0.032F},
-                               {along(0.72F), 0.047F, 0.02F},
+    const Surface leaf = tube({{root, 0.07F, 0.05F}, {along(0.33F), 0.083F, 0.046F}, {along(0.72F), 0.051F, 0.027F},
                                {along(0.97F), 0.009F, 0.007F}},
                               {.sides = 18, .steps = 4, .front = heading(18, 0)});
-    const auto hollow = [](Vec2 uv) { return oval(uv, {0.25F, 0.38F}, {0.135F, 0.33F}); };
+    const auto hollow = [](Vec2 uv) { return oval(uv, {0.25F, 0.41F}, {0.125F, 0.26F}); };
     const Surface ear = grid(leaf.cells, [&](Vec2 uv) {
-        return leaf.at(uv).position - heading(18, 0) * (0.028F * ramp(hollow(uv), 0.03F, -0.12F));
+        return leaf.at(uv).position - heading(18, 0) * (0.04F * ramp(hollow(uv), 0.03F, -0.12F));
     });
     const Paint paint = [=](const Spot& spot) {
         Color color = glm::mix(palette.fur, palette.deep_fur, ramp(spot.position.y, 0.72F, 0.84F));
@@ -128,7 +129,7 @@ void add_tail(Figure& figure, const Palette& palette, std::uint32_t fur) {
                      {path[3], 0.105F},
                      {path[4], 0.066F},
                      {path[5], 0}},
-                    {.sides = 18, .steps = 4, .front = {1, 0, 0}}),
+                    {.sides = 20, .steps = 5, .front = {1, 0, 0}}),
                paint, binding);
     figure.rig.add_collider({"Spine", {0, 0.35F, 0}, 0.09F});
     figure.rig.add_collider({"Head", head_center, 0.13F});
@@ -186,14 +187,14 @@ void add_clothes(Figure& figure, const Humanoid& body, std::uint32_t cloth) {
         tube({{body.on_leg(-0.05F), 0.053F, 0.068F}, {body.on_leg(0.3F), 0.053F, 0.058F}, {body.on_leg(0.58F), 0.049F}},
              {.sides = 14, .cap = 0.3F}),
         flat(denim), body.leg);
-    figure.add_pair(cloth, ring(Vec2(0.045F), {0.01F, 0.015F}, {14, 6}).placed(body.on_leg(0.6F)), flat(rgb(0x9fdcd0)),
+    figure.add_pair(cloth, ring(Vec2(0.047F), {0.01F, 0.015F}, {16, 6}).placed(body.on_leg(0.6F)), flat(rgb(0x9fdcd0)),
                     body.leg);
     const Paint sleeve = [](const Spot& spot) {
         return glm::mix(rgb(0xfff6e4), rgb(0xf2695c), fill(zigzag(spot.position.x * 36) - 0.36F, 0.08F));
     };
     figure
         .add_pair(cloth,
-                  tube({{body.on_arm(-0.12F), 0.038F}, {body.on_arm(0.1F), 0.041F}, {body.on_arm(0.36F), 0.04F}},
+                  tube({{body.on_arm(-0.2F), 0.038F}, {body.on_arm(0.1F), 0.041F}, {body.on_arm(0.36F), 0.04F}},
                        {.sides = 14, .cap = 0.25F}),
                   sleeve, body.arm)
         .detail = 1.5F;
@@ -211,7 +212,7 @@ Figure fennel(Coat coat) {
     const Humanoid body = add_humanoid(figure.rig, {.hips = 0.29F,
                                                     .neck = 0.505F,
                                                     .head = 0.54F,
-                                                    .shoulder = {0.085F, 0.462F},
+                                                    .shoulder = {0.092F, 0.46F},
                                                     .wrist = 0.265F,
                                                     .hand = 0.098F,
                                                     .stance = 0.056F,

@@ -13,6 +13,7 @@ const Color complexion = rgb(0xf7c9a4);
 const Color hair_deep = rgb(0x4c3a78);
 const Color hair_mid = rgb(0x6d52a3);
 const Color hair_tip = rgb(0xe583b4);
+const Color shine = rgb(0xb79ce0);
 const Color yellow = rgb(0xffc945);
 const Color ochre = rgb(0xeea22f);
 const Color navy = rgb(0x39456f);
@@ -41,13 +42,21 @@ Color face_paint(const Spot& spot) {
     return color;
 }
 
+/// Dark at the nape and pink at the tips, with a ring of shine around the crown.
 Color hair_paint(const Spot& spot) {
     const Vec3 point = spot.position;
     Color color = glm::mix(hair_deep, hair_mid, ramp(point.y, 1.3F, 1.47F));
-    const float shine = point.y - 1.478F + 0.007F * zigzag(std::atan2(point.x, point.z) * 5);
-    dab(color, rgb(0xb297dc), 0.8F * line(shine, 0.007F, 0.003F));
-    dab(color, hair_tip, 0.8F * ramp(point.y, 1.31F, 1.17F));
+    const float glints = std::sin(std::atan2(point.x, point.z) * 13);
+    dab(color, shine, 0.75F * fill(std::abs(point.y - 1.482F) - 0.004F - 0.005F * glints, 0.002F));
+    dab(color, hair_tip, 0.9F * ramp(point.y, 1.31F, 1.19F) * ramp(point.z, 0, 0.03F));
     return color;
+}
+
+/// Adds the partings of hair that is combed back toward the tie.
+Color combed_paint(const Spot& spot) {
+    const Vec3 offset = spot.position - head_center;
+    const float around_tie = std::atan2(offset.x, glm::dot(offset, heading(0, 46)));
+    return hair_paint(spot) * glm::mix(1.0F, 0.74F, fill(zigzag(around_tie * 8 / pi) - 0.05F, 0.03F));
 }
 
 /// A point over the scalp, by its heading from the middle of the head.
@@ -56,47 +65,41 @@ Vec3 over_scalp(float azimuth, float elevation, float lift) {
 }
 
 Surface lock(const std::vector<Section>& sections) {
-    return tube(sections, {.sides = 8, .steps = 3, .cap = 0.6F, .around = head_center});
+    return tube(sections, {.sides = 8, .steps = 4, .cap = 0.3F, .around = head_center});
 }
 
-/// A lock that falls from the parting over the forehead, and ends at the heading `tip`.
+/// A lock that falls from the parting, crosses the brow at `azimuth`, and ends at the heading `tip`.
 Surface bang(float azimuth, Vec2 tip, float width) {
-    return lock({{over_scalp(azimuth * 0.5F - 6, 76, 0.002F), width * 0.45F, 0.01F},
-                 {over_scalp(azimuth * 0.9F - 2, 52, 0.017F), width * 0.9F, 0.016F},
-                 {over_scalp(azimuth, 20 + tip.y * 0.7F, 0.016F), width, 0.014F},
-                 {over_scalp(tip.x, tip.y, 0.001F), 0}});
+    return lock({{over_scalp(azimuth * 0.75F + 6, 78, 0.004F), width * 0.3F, 0.008F},
+                 {over_scalp(azimuth * 0.9F + 4, 52, 0.015F), width * 0.95F, 0.016F},
+                 {over_scalp(azimuth, 23 + tip.y * 0.5F, 0.015F), width, 0.015F},
+                 {over_scalp(tip.x, tip.y, 0.002F), 0}});
+}
+
+/// Covers the scalp from the hairline up. Its first row tucks into the head.
+Surface hair_cap() {
+    return grid({40, 14}, [](Vec2 uv) {
+        const float azimuth = 360 * uv.x - 180;
+        const float back = std::abs(azimuth);
+        const float hairline = 34 - 42 * ramp(back, 35, 80) - 42 * ramp(back, 90, 135);
+        const float lift = uv.y == 0 ? -0.03F : glm::mix(0.002F, 0.016F, ramp(uv.y, 0, 0.3F));
+        return over_scalp(azimuth, glm::mix(hairline, 90.0F, std::max(uv.y * 14 - 0.8F, 0.0F) / 13.2F), lift);
+    });
 }
 
 void add_hair(Figure& figure, const Humanoid& body, std::uint32_t hair, std::uint32_t cloth) {
-    // The cap sinks into the head below the hairline, and is combed into ridges toward the tie.
-    const Surface cap = grid({40, 20}, [](Vec2 uv) {
-        const float azimuth = 360 * uv.x - 180;
-        const float elevation = 150 * uv.y - 60;
-        const float hairline = 32 - 34 * ramp(std::abs(azimuth), 45, 85) - 42 * ramp(std::abs(azimuth), 90, 135);
-        return over_scalp(azimuth, elevation, glm::mix(-0.04F, 0.012F, ramp(elevation, hairline - 16, hairline + 6)));
-    });
-    figure.add(hair, cap, hair_paint, body.head);
-    for (const auto& [azimuth, tip, width] : {std::tuple(-46.0F, Vec2(-56, 2), 0.034F),
-                                              {-24.0F, Vec2(-31, 14), 0.037F},
-                                              {2.0F, Vec2(5, 5), 0.04F},
-                                              {26.0F, Vec2(36, 13), 0.038F},
-                                              {48.0F, Vec2(57, 1), 0.033F}}) {
+    figure.add(hair, hair_cap(), combed_paint, body.head);
+    for (const auto& [azimuth, tip, width] : {std::tuple(-50.0F, Vec2(-56, -8), 0.026F), {-29.0F, Vec2(-41, 6), 0.031F},
+                                              {-6.0F, Vec2(-21, 12), 0.028F}, {11.0F, Vec2(-1, -1), 0.028F}, {32.0F, Vec2(38, 10), 0.027F}, {50.0F, Vec2(56, -8), 0.026F}}) {
         figure.add(hair, bang(azimuth, tip, width), hair_paint, body.head);
     }
-    for (const float azimuth : {108.0F, 136.0F, 165.0F}) {
-        figure.add_pair(hair,
-                        lock({{over_scalp(azimuth, 2 - azimuth * 0.29F, -0.012F), 0.015F, 0.006F},
-                              {over_scalp(azimuth - 2, 22 - azimuth * 0.22F, 0.008F), 0.046F, 0.014F},
-                              {over_scalp(azimuth * 0.72F + 42, 52 - azimuth * 0.18F, 0.01F), 0.04F, 0.014F},
-                              {over_scalp(176, 44, 0.005F), 0.015F, 0.01F}}),
-                        hair_paint, body.head);
-    }
+    figure.add(hair, tube({{over_scalp(10, 74, 0.005F), 0.009F, 0.006F}, {{-0.004F, 1.574F, 0.055F}, 0.011F, 0.006F}, {{-0.04F, 1.59F, 0.07F}, 0.008F, 0.005F}, {{-0.076F, 1.57F, 0.08F}, 0}},
+                          {.sides = 6, .cap = 0.3F}), flat(hair_mid), body.head);
 
     const std::vector<Vec3> side{over_scalp(68, 12, 0.012F), {0.158F, 1.29F, 0.066F}, {0.124F, 1.195F, 0.082F}};
     figure.add_pair(
         hair,
-        lock({{over_scalp(60, 66, 0), 0.02F, 0.01F},
-              {over_scalp(68, 40, 0.016F), 0.034F, 0.016F},
+        lock({{over_scalp(66, 70, 0.004F), 0.014F, 0.008F}, {over_scalp(68, 42, 0.014F), 0.032F, 0.016F},
               {side[0], 0.031F, 0.016F},
               {side[1], 0.024F, 0.014F},
               {side[2], 0}}),
@@ -109,7 +112,7 @@ void add_hair(Figure& figure, const Humanoid& body, std::uint32_t hair, std::uin
                                                 {.stiffness = 0.9F, .drag = 0.45F, .gravity = 0.05F, .radius = 0.05F});
     const Paint fall = [](const Spot& spot) {
         Color color = glm::mix(hair_mid, hair_deep, 0.5F * ramp(spot.uv.y, 0.4F, 0.15F));
-        dab(color, rgb(0xb297dc), 0.8F * line(spot.uv.y - 0.4F + 0.03F * zigzag(spot.uv.x * 6), 0.012F, 0.006F));
+        dab(color, shine, 0.75F * fill(std::abs(spot.uv.y - 0.4F) - 0.018F * zigzag(spot.uv.x * 6), 0.005F));
         dab(color, hair_tip, ramp(spot.position.y, 1.36F, 1.1F));
         return color;
     };
@@ -126,15 +129,15 @@ void add_hair(Figure& figure, const Humanoid& body, std::uint32_t hair, std::uin
                          strand(3, 1, 0.066F),
                          strand(4, 1, 0.044F),
                          {tip, 0}},
-                        {.sides = 10, .front = {1, 0, 0}}),
+                        {.sides = 10, .steps = 4, .cap = 0.3F, .front = {1, 0, 0}}),
                    fall, swing);
     }
-    figure.add(cloth, ring(Vec2(0.042F), Vec2(0.017F), {14, 8}).placed(over_scalp(180, 43, 0.034F), {-56, 0, 0}),
+    figure.add(cloth, ring(Vec2(0.042F), Vec2(0.017F), {18, 8}).placed(over_scalp(180, 43, 0.034F), {-56, 0, 0}),
                flat(yellow), body.head);
     for (const float elevation : {24.0F, 31.0F}) {
         figure.add(
             cloth,
-            tube({{over_scalp(41, elevation + 2, 0.034F), 0.005F}, {over_scalp(57, elevation - 2, 0.034F), 0.005F}},
+            tube({{over_scalp(43, elevation + 2, 0.032F), 0.005F}, {over_scalp(57, elevation - 2, 0.034F), 0.005F}},
                  {.sides = 6, .steps = 1, .around = head_center}),
             flat(yellow), body.head);
     }
@@ -178,7 +181,7 @@ void add_hoodie(Figure& figure, const Humanoid& body, std::uint32_t cloth) {
         return glm::mix(yellow, chalk, line(std::abs(spot.position.x - 0.255F) - 0.016F, 0.007F));
     };
     figure.add_pair(cloth,
-                    tube({{body.on_arm(-0.1F), 0.054F},
+                    tube({{body.on_arm(-0.13F), 0.054F},
                           {body.on_arm(0.15F), 0.055F},
                           {body.on_arm(0.5F), 0.056F},
                           {body.on_arm(0.75F), 0.062F},
@@ -190,7 +193,7 @@ void add_hoodie(Figure& figure, const Humanoid& body, std::uint32_t cloth) {
                     ribbing(14), body.arm);
 
     const Binding shoulders = figure.rig.rigid("UpperChest");
-    figure.add(cloth, ring({0.072F, 0.07F}, {0.03F, 0.027F}).placed({0, 1.152F, -0.008F}, {17, 0, 0}), flat(yellow),
+    figure.add(cloth, ring({0.072F, 0.07F}, {0.03F, 0.027F}, {24, 10}).placed({0, 1.152F, -0.008F}, {17, 0, 0}), flat(yellow),
                shoulders);
     figure.add(cloth,
                tube({{{0, 1.125F, -0.098F}, 0.1F, 0.05F},
@@ -259,7 +262,7 @@ Figure juniper() {
     const Humanoid body = add_humanoid(figure.rig, {.hips = 0.75F,
                                                     .neck = 1.15F,
                                                     .head = 1.225F,
-                                                    .shoulder = {0.125F, 1.085F},
+                                                    .shoulder = {0.135F, 1.085F},
                                                     .wrist = 0.51F,
                                                     .hand = 0.14F,
                                                     .stance = 0.071F,
@@ -275,20 +278,20 @@ Figure juniper() {
                       .skin_finish = skin,
                       .skin = face_paint,
                       .feature_finish = features,
-                      .eye = {.center = {0.068F, 1.338F},
-                              .radii = {0.035F, 0.037F},
+                      .eye = {.center = {0.068F, 1.335F},
+                              .radii = {0.037F, 0.038F},
                               .tilt = 0.03F,
-                              .iris_size = {0.78F, 0.96F},
+                              .iris_size = {0.82F, 1.02F},
                               .iris_dark = rgb(0x14506c),
                               .iris_light = rgb(0x48cfc4),
                               .lash = rgb(0x33203c),
-                              .lash_width = 0.22F,
+                              .lash_width = 0.25F,
                               .flicks = 2,
                               .brow = hair_deep,
                               .brow_size = {1.62F, 0.66F, 0.13F}},
-                      .mouth = {.height = 1.26F, .half_width = 0.021F, .lip = rgb(0x8c3c40), .lip_width = 0.003F}});
+                      .mouth = {.height = 1.26F, .half_width = 0.024F, .lip = rgb(0x8c3c40), .lip_width = 0.003F}});
     figure
-        .add_pair(skin, blob(Vec3(0), {0.013F, 0.03F, 0.022F}, 2, {10, 8}).placed({0.158F, 1.325F, 0}, {0, -25, -10}),
+        .add_pair(skin, blob(Vec3(0), {0.013F, 0.03F, 0.022F}, 2, {10, 8}).placed({0.162F, 1.322F, 0.004F}, {0, -25, -10}),
                   flat(complexion), body.head)
         .detail = 0.2F;
     figure

@@ -51,7 +51,7 @@ void add_head(Figure& figure, const Humanoid& body, std::uint32_t shell, std::ui
                       .feature_finish = lights,
                       .eye = {.center = {0.118F, 1.778F},
                               .radii = {0.062F, 0.072F},
-                              .iris_size = {0.72F, 0.76F},
+                              .iris_size = {0.84F, 0.9F},
                               .white = rgb(0xc4fff8),
                               .iris_dark = rgb(0x1c3c84),
                               .iris_light = rgb(0x38b4f0),
@@ -67,7 +67,7 @@ void add_head(Figure& figure, const Humanoid& body, std::uint32_t shell, std::ui
                                 .tongue = rgb(0xff8fa4)}});
     const Paint dial = [](const Spot& spot) { return glm::mix(coral, enamel, fill(0.72F - spot.uv.y, 0.01F)); };
     figure.add_pair(
-        shell, tube({{{0.29F, 1.77F, 0}, 0.098F}, {{0.35F, 1.77F, 0}, 0.088F}}, {.sides = 18, .steps = 1, .cap = 0.3F}),
+        shell, tube({{{0.29F, 1.77F, 0}, 0.098F}, {{0.35F, 1.77F, 0}, 0.088F}}, {.sides = 24, .steps = 1, .cap = 0.4F}),
         dial, body.head);
     figure.add(shell, tube({{{0, 1.46F, 0}, 0.105F}, {{0, 1.58F, 0}, 0.095F}}, {.steps = 4, .cap = 0.1F}), hose(9),
                figure.rig.chain({"UpperChest", "Neck", "Head"}, 0.04F));
@@ -83,7 +83,7 @@ void add_seedling(Figure& figure, const Humanoid& body, std::uint32_t shell) {
         const Color green = glm::mix(rgb(0x5cb84c), rgb(0xa8e060), spot.uv.y);
         return glm::mix(green, rgb(0x3f9040), 0.7F * line(zigzag(spot.uv.x * 2), 0.06F, 0.04F));
     };
-    for (const Vec3 reach : {Vec3(0.17F, 0.07F, 0.02F), Vec3(-0.13F, 0.045F, 0.02F)}) {
+    for (const Vec3 reach : {Vec3(0.17F, 0.058F, 0.02F), Vec3(-0.13F, 0.045F, 0.02F)}) {
         const float width = glm::length(reach) * 0.24F;
         const auto along = [&](float share, float bow) { return stem[2] + reach * share + Vec3(0, bow, 0); };
         figure
@@ -120,17 +120,17 @@ Color chest_paint(const Spot& spot) {
 void add_trunk(Figure& figure, const Humanoid& body, std::uint32_t shell) {
     figure
         .add(shell,
-             tube({{{0, 0.99F, 0.01F}, 0.3F, 0.245F},
+             tube({{{0, 1.01F, 0.01F}, 0.3F, 0.245F},
                    {{0, 1.15F, 0.02F}, 0.36F, 0.295F},
                    {{0, 1.3F, 0.012F}, 0.35F, 0.275F},
-                   {{0, 1.41F, 0}, 0.295F, 0.225F}},
-                  {.sides = 28, .steps = 4, .cap = 0.42F}),
+                   {{0, 1.39F, 0}, 0.305F, 0.235F}},
+                  {.sides = 28, .steps = 4, .cap = 0.52F}),
              chest_paint, body.trunk)
         .detail = 1.5F;
     const Binding hips = figure.rig.rigid("Hips");
-    figure.add(shell, ring({0.245F, 0.2F}, {0.035F, 0.04F}, {24, 6}).placed({0, 0.915F, 0.005F}), flat(rubber), hips)
+    figure.add(shell, ring({0.245F, 0.2F}, {0.035F, 0.04F}, {24, 8}).placed({0, 0.915F, 0.005F}), flat(rubber), hips)
         .detail = 0.2F;
-    figure.add(shell, blob({0, 0.85F, 0}, {0.265F, 0.14F, 0.205F}, 2.4F, {20, 10}), flat(enamel), hips).detail = 0.2F;
+    figure.add(shell, blob({0, 0.85F, 0}, {0.265F, 0.14F, 0.205F}, 2.4F, {20, 10}), flat(deep_blue), hips).detail = 0.2F;
     const Paint battery = [](const Spot& spot) {
         const Vec2 point = folded(spot);
         const float back = ramp(spot.position.z, -0.33F, -0.34F);

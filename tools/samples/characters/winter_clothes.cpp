@@ -23,9 +23,9 @@ void add_hat(Figure& figure, Vec3 position, Vec3 degrees, const Binding& binding
     const auto add = [&](const Surface& surface, Paint paint) {
         figure.add(finish, surface.placed(position, degrees), std::move(paint), binding).mesh = "Hat";
     };
-    add(tube({{{0, 0, 0}, 0.088F, 0.1F}, {{0, 0.045F, 0}, 0.078F, 0.088F}}, {.sides = 20, .steps = 3, .cap = 0.8F}),
+    add(tube({{{0, 0, 0}, 0.088F, 0.1F}, {{0, 0.045F, 0}, 0.078F, 0.088F}}, {.sides = 20, .steps = 2, .cap = 0.8F}),
         [](const Spot& spot) {
-            return glm::mix(berry, snow, line(spot.uv.y - 0.6F - 0.08F * zigzag(spot.uv.x * 12), 0.025F, 0.008F));
+            return glm::mix(berry, snow, line(spot.uv.y - 0.55F - 0.06F * zigzag(spot.uv.x * 12), 0.02F, 0.006F));
         });
     add(ring({0.09F, 0.104F}, {0.016F, 0.022F}, {20, 8}),
         [](const Spot& spot) { return ribbed(snow, spot.uv.x * 30); });
