@@ -10,8 +10,8 @@ namespace {
 constexpr std::uint32_t heavy_triangles = 150'000;
 constexpr std::uint32_t heavy_finishes = 8;
 constexpr std::uint32_t mane_locks = 28;
-/// With the tail's four, these make 200.
-constexpr std::uint32_t joints_per_lock = 7;
+/// All but the tip swing. With the four that do in the tail, that makes 200.
+constexpr std::uint32_t joints_per_lock = 8;
 /// With the face's seven, these make 100.
 constexpr std::uint32_t cloak_shapes = 93;
 
@@ -83,9 +83,9 @@ Figure doll(Color color) {
     figure.add_pair(skin, blob({0.08F, 0.05F, 0.04F}, {0.06F, 0.05F, 0.11F}, 2, {8, 4}), paint, body.foot);
     add_hands(figure, body, {.finish = skin, .paint = paint, .sides = 3});
 
-    const std::vector<Vec3> tail{{0, 0.7F, -0.1F}, {0, 0.65F, -0.22F}, {0, 0.64F, -0.34F}, {0, 0.68F, -0.46F}};
+    const std::vector<Vec3> tail{{0, 0.7F, -0.1F}, {0, 0.65F, -0.22F}, {0, 0.64F, -0.34F}, {0, 0.68F, -0.44F}, {0, 0.76F, -0.5F}};
     figure.add(skin,
-               tube({{tail[0], 0.03F}, {tail[1], 0.05F}, {tail[2], 0.05F}, {tail[3], 0}},
+               tube({{tail[0], 0.03F}, {tail[1], 0.05F}, {tail[2], 0.05F}, {tail[3], 0.035F}, {tail[4], 0}},
                     {.sides = 6, .steps = 2, .front = {1, 0, 0}}),
                paint, figure.rig.add_spring("Tail", "Hips", tail, {}));
     figure.rig.add_collider({"Chest", {0, 0.9F, 0}, 0.13F});
