@@ -13,6 +13,9 @@ namespace dh::asset {
 /// Stands for "no such index".
 inline constexpr std::uint32_t none = 0xFFFFFFFF;
 
+/// How many levels a model's hierarchy may have.
+inline constexpr std::uint32_t max_node_depth = 1024;
+
 struct IndexRange {
     std::uint32_t first = 0;
     std::uint32_t count = 0;
@@ -21,9 +24,13 @@ struct IndexRange {
 /// The triangles of a mesh that share a material.
 struct MeshPart {
     std::uint32_t slot = 0;
-    /// Full detail first; never empty.
+    /// Full detail first; never empty, and none is larger than the one before. See `level_errors`.
     std::vector<IndexRange> levels;
 };
+
+/// About how far each level of detail may stray from the full surface, as a share of the mesh's longest side. A part
+/// that lacks a level draws its last.
+inline constexpr std::array<float, 4> level_errors{0, 0.003F, 0.01F, 0.03F};
 
 /// How one shape moves one vertex. Twelve bytes: one texel of an RGB32UI buffer.
 struct ShapeDelta {

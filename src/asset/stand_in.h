@@ -8,6 +8,11 @@ namespace dh::asset {
 
 inline constexpr std::size_t stand_in_header_size = 44;
 
+/// Of the whole file.
+[[nodiscard]] constexpr std::size_t stand_in_size(std::size_t vertices, std::size_t triangles) {
+    return stand_in_header_size + 8 * vertices + 6 * triangles;
+}
+
 /// A model's bounds and tiny silhouette, in its root frame at rest: the content of a `.dh-proxy`.
 struct StandIn {
     Bounds bounds;

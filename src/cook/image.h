@@ -24,6 +24,8 @@ struct Image {
     [[nodiscard]] std::span<const Pixel> pixels() const {
         return {reinterpret_cast<const Pixel*>(bytes.data()), bytes.size() / 4};
     }
+    [[nodiscard]] bool is_opaque() const;
+    [[nodiscard]] bool is_gray() const;
 };
 
 /// `other` may still decode: TGA has no signature, and BMP and PSD are read too.
@@ -32,6 +34,8 @@ enum class ImageFormat : std::uint8_t { png, jpeg, webp, other };
 
 /// Refuses a side over `asset::max_texture_side` before it allocates.
 [[nodiscard]] Result<Image> decode_image(ByteView bytes);
+/// The same, but turned as a JPEG's EXIF orientation says. Not for a model's own images, whose UVs ignore that.
+[[nodiscard]] Result<Image> decode_upright_image(ByteView bytes);
 /// Quick, and the same bytes every time.
 [[nodiscard]] Bytes encode_png(const Image& image);
 

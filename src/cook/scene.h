@@ -59,8 +59,21 @@ struct Scene {
     std::vector<SceneImage> images;
 };
 
+struct Influence {
+    std::uint16_t joint = 0;
+    float weight = 0;
+};
+
+/// Keeps a vertex's four largest influences, largest first and summing to 1; with none, it follows the first joint
+/// given. Uses `influences` as scratch. Returns whether any had to be cut.
+bool keep_strongest(std::span<Influence> influences, std::array<std::uint16_t, 4>& joints, Vec4& weights);
+
+/// A primitive of the listed vertices, which may repeat, with their shapes. It has no indices yet.
+[[nodiscard]] Primitive select_vertices(const Primitive& from, std::span<const std::uint32_t> vertices);
+
 /// Makes a freshly read or edited scene keep the promises in `asset/model.h`: parents first, legal and distinct names
-/// for nodes, slots and shapes, and a slot for every primitive. Returns each node's new index, by its old one.
+/// for nodes, slots and shapes, and a slot for every primitive. Primitives with no weights in a skinned mesh move to a
+/// rigid child node. Returns each node's new index, by its old one.
 std::vector<std::uint32_t> tidy(Scene& scene);
 
 /// Each node's transform in the scene's frame. The scene must be tidy.
