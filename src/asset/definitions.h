@@ -38,6 +38,9 @@ private:
 /// The definition with its whole `inherits` chain folded in. Nulls are still there, and read as absent.
 [[nodiscard]] Result<Json> load_definition(const Content& content, const pallet::Barcode& barcode);
 
+/// Checks a packed definition of the pallet `owner.pallet`, and makes its references full barcodes.
+[[nodiscard]] Result<Json> anchor_definition(Json definition, const pallet::Barcode& owner);
+
 /// Checks a model slot's material as `Content::definition` checks a `.dh-mat`. Its "#N" textures stay as they are.
 [[nodiscard]] Result<Json> check_slot_material(Json material);
 

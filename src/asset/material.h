@@ -113,6 +113,10 @@ struct Material {
 [[nodiscard]] Material read_material(const Json& definition, const pallet::Barcode& model,
                                      std::vector<TextureUse>& textures);
 
+/// A checked `filter` or `wrap` value; nothing where it is absent.
+[[nodiscard]] std::optional<TextureFilter> read_filter(const Json& name);
+[[nodiscard]] std::optional<TextureWrap> read_wrap(const Json& name);
+
 /// A checked color (sRGB) as linear values.
 [[nodiscard]] Vec4 read_color(const Json& color, Vec4 fallback);
 

@@ -42,9 +42,6 @@ public:
     /// Fills `into`, or fails.
     [[nodiscard]] Result<> read_at(std::uint64_t offset, std::span<std::byte> into) const;
     [[nodiscard]] Result<> write_at(std::uint64_t offset, ByteView bytes) const;
-    /// Copies inside the kernel, sharing blocks where the file system can.
-    [[nodiscard]] Result<> copy_from(const File& source, std::uint64_t from, std::uint64_t to,
-                                     std::uint64_t size) const;
     /// Growing leaves a hole that takes no disk.
     [[nodiscard]] Result<> resize(std::uint64_t size) const;
     /// Starts sending a range to disk without waiting, so that a later `sync` has less to wait for.

@@ -7,8 +7,6 @@
 
 #include "base/bytes.h"
 
-struct evp_md_ctx_st;
-
 namespace dh {
 
 /// A SHA-256 digest.
@@ -33,7 +31,8 @@ public:
     [[nodiscard]] Hash finish();
 
 private:
-    std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+    /// OpenSSL's state, kept opaque so that this header stays light.
+    alignas(8) std::array<std::byte, 112> state_{};
 };
 
 }  // namespace dh

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <expected>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -77,7 +78,7 @@ template <class... Args>
 }  // namespace dh
 
 /// The value of a `Result`, or returns its error from the calling function.
-#define DH_TRY(...) DH_TRY_AS(DH_JOIN(dh_result_, __LINE__), __VA_ARGS__)
+#define DH_TRY(...) DH_TRY_AS(DH_JOIN(dh_result_, __COUNTER__), __VA_ARGS__)
 #define DH_JOIN(a, b) DH_JOIN_NOW(a, b)
 #define DH_JOIN_NOW(a, b) a##b
 // NOLINTBEGIN(bugprone-macro-parentheses): `name` is declared here.

@@ -19,6 +19,12 @@ namespace dh {
 [[nodiscard]] std::string folded(std::string_view text);
 [[nodiscard]] std::string lower_ascii(std::string_view text);
 
+[[nodiscard]] std::size_t count_characters(std::string_view text);
+/// Where character `index` starts, or the text's size if there are not that many.
+[[nodiscard]] std::size_t offset_of_character(std::string_view text, std::size_t index);
+/// In a terminal's columns.
+[[nodiscard]] std::size_t display_width(std::string_view text);
+
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 /// Keeps empty pieces.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);

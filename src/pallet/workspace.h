@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pallet/closure.h"
+#include "pallet/schema.h"
 
 namespace dh::pallet {
 
@@ -13,6 +14,9 @@ struct WorkspaceConfig {
     bool incoming_transfers_enabled = true;
     bool outgoing_transfers_enabled = true;
 };
+
+/// Of `dh-config.jsonc`.
+[[nodiscard]] const Type& config_type();
 
 /// A folder of source pallets and compiled ones. It need not exist: then it is empty.
 struct Workspace {

@@ -40,6 +40,8 @@ struct VerbSummary {
     std::string name;
     std::string help;
     std::vector<std::string> options;
+    /// The arguments that it cannot do without.
+    std::vector<std::string> required;
 };
 
 /// What every program takes: `--help`, `--version`, `--workspace` and `--home`, before or after a verb.
@@ -51,6 +53,7 @@ public:
     [[nodiscard]] Command command();
     /// Gives the exit status if the program is done: it ran a verb, printed help, or the usage was wrong (2).
     [[nodiscard]] std::optional<int> parse(int count, const char* const* arguments);
+    [[nodiscard]] std::string help() const;
     [[nodiscard]] std::vector<VerbSummary> verbs() const;
 
     /// Made if it is not there.

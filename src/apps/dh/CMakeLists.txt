@@ -1,0 +1,1 @@
+dh_program(dh dh_compiler)

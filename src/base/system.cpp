@@ -1,0 +1,64 @@
+#include "base/system.h"
+
+#include <pwd.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+
+namespace dh {
+namespace {
+
+std::atomic<bool> stop_flag;
+
+fs::path user_folder() {
+    if (const auto home = environment("HOME")) return *home;
+    const passwd* user = getpwuid(getuid());
+    return user != nullptr ? user->pw_dir : ".";
+}
+
+}  // namespace
+
+std::optional<std::string> environment(const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr || *value == 0) return std::nullopt;
+    return value;
+}
+
+fs::path find_home(const fs::path& flag) {
+    if (!flag.empty()) return flag;
+    if (const auto home = environment("DH_HOME")) return *home;
+    return fs::path(environment("XDG_DATA_HOME").value_or(user_folder() / ".local/share")) / "digitalheaven";
+}
+
+fs::path documents_folder() {
+    return user_folder() / "Documents";
+}
+
+fs::path executable_path() {
+    std::error_code ignored;
+    return fs::read_symlink("/proc/self/exe", ignored);
+}
+
+std::optional<unsigned> terminal_width() {
+    winsize size{};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || environment("TERM") == "dumb") return std::nullopt;
+    return size.ws_col > 0 ? size.ws_col : 80U;
+}
+
+void catch_stop_signals() {
+    struct sigaction action{};
+    action.sa_handler = [](int) { stop_flag = true; };
+    action.sa_flags = static_cast<int>(SA_RESETHAND);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);
+}
+
+bool stop_requested() {
+    return stop_flag;
+}
+
+}  // namespace dh
