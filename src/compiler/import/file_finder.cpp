@@ -13,12 +13,6 @@ namespace {
 /// A model may lie in a home folder; the search stops there rather than walk the whole disk.
 constexpr std::size_t max_entries_searched = 100'000;
 
-bool is_image_extension(std::string_view extension) {
-    static constexpr std::array<std::string_view, 10> known{".png", ".jpg", ".jpeg", ".webp", ".tga",
-                                                            ".bmp", ".psd", ".tif",  ".tiff", ".dds"};
-    return std::ranges::find(known, extension) != known.end();
-}
-
 /// How many parts, counted from the file name, two paths share.
 std::size_t shared_tail(std::string_view first, std::string_view second) {
     const auto ours = split(first, '/');
@@ -27,6 +21,12 @@ std::size_t shared_tail(std::string_view first, std::string_view second) {
 }
 
 }  // namespace
+
+bool is_image_name(std::string_view name) {
+    static constexpr std::array<std::string_view, 10> known{".png", ".jpg", ".jpeg", ".webp", ".tga",
+                                                            ".bmp", ".psd", ".tif",  ".tiff", ".dds"};
+    return std::ranges::find(known, lower_ascii(pallet::extension_of(name))) != known.end();
+}
 
 struct FileFinder::Index {
     std::once_flag built;
@@ -71,7 +71,7 @@ fs::path FileFinder::find(const std::string& path) const {
     if (may_read(model_folder_ / path)) return model_folder_ / path;
 
     const std::string wanted = folded(path);
-    const bool image = is_image_extension(pallet::extension_of(wanted));
+    const bool image = is_image_name(wanted);
     // Another download's "scene.bin" would be the wrong geometry, so a buffer is not taken from other folders.
     const std::string in_place = folded((model_folder_ / path).lexically_normal().string());
     fs::path best;
@@ -79,7 +79,7 @@ fs::path FileFinder::find(const std::string& path) const {
     const auto [first, last] = index().files.equal_range(std::string(pallet::stem_of(wanted)));
     for (auto entry = first; entry != last; ++entry) {
         const std::string found = folded(entry->second.lexically_normal().string());
-        const bool fits = image ? is_image_extension(pallet::extension_of(found)) : found == in_place;
+        const bool fits = image ? is_image_name(found) : found == in_place;
         const std::size_t score = 1 + shared_tail(wanted, found);
         if (!fits || score <= best_score || !may_read(entry->second)) continue;
         best = entry->second;

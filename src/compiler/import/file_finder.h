@@ -4,6 +4,9 @@
 
 namespace dh::compiler {
 
+/// Whether the name ends in an extension that textures come with, in any letter case.
+[[nodiscard]] bool is_image_name(std::string_view name);
+
 /// Finds the files that a model names, wherever a download has left them, and never outside the search's folders.
 /// Safe to share between threads.
 class FileFinder {
