@@ -37,9 +37,12 @@ PosedTriangles subdivided(const PosedTriangles& mesh) {
     for (std::size_t corner = 0; corner < mesh.indices.size(); corner += 3) {
         const auto add_point = [&](std::uint32_t along, std::uint32_t across) {
             // In doubles the sum is exact, so two triangles agree on the points of the edge between them.
-            const auto share = [&](std::size_t offset, double weight) { return glm::dvec3(mesh.positions[mesh.indices[corner + offset]]) * weight; };
+            const auto share = [&](std::size_t offset, double weight) {
+                return glm::dvec3(mesh.positions[mesh.indices[corner + offset]]) * weight;
+            };
             fine.indices.push_back(static_cast<std::uint32_t>(fine.positions.size()));
-            fine.positions.emplace_back((share(0, cuts - along - across) + share(1, along) + share(2, across)) / static_cast<double>(cuts));
+            fine.positions.emplace_back((share(0, cuts - along - across) + share(1, along) + share(2, across)) /
+                                        static_cast<double>(cuts));
         };
         for (std::uint32_t along = 0; along < cuts; ++along) {
             for (std::uint32_t across = 0; along + across < cuts; ++across) {
@@ -97,24 +100,28 @@ double intersection_over_union(const std::vector<bool>& one, const std::vector<b
 
 void measure(std::string_view name, const fs::path& file) {
     Diagnostics warnings;
-    const PosedTriangles original = cook::pose_triangles(test::must(cook::read_gltf(test::must(read_file(file)), {}, warnings)).scene);
+    const PosedTriangles original =
+        cook::pose_triangles(test::must(cook::read_gltf(test::must(read_file(file)), {}, warnings)).scene);
     const PosedTriangles fine = subdivided(original);
-    cook::Scene scene{.nodes = {{.mesh = 0}}, .meshes = {{.primitives = {{.positions = fine.positions, .indices = fine.indices}}}}};
+    cook::Scene scene{.nodes = {{.mesh = 0}},
+                      .meshes = {{.primitives = {{.positions = fine.positions, .indices = fine.indices}}}}};
     cook::tidy(scene);
 
     const cook::StandInLimits limits;
     Bytes bytes;
-    const double ours = median_of(5, [&] { return seconds_of([&] { bytes = test::must(cook::cook_stand_in(scene, limits, warnings)); }); });
+    const double ours = median_of(
+        5, [&] { return seconds_of([&] { bytes = test::must(cook::cook_stand_in(scene, limits, warnings)); }); });
     std::vector<std::uint32_t> indices(fine.indices.size());
     const double baseline = median_of(3, [&] {
         return seconds_of([&] {
-            meshopt_simplify(indices.data(), fine.indices.data(), fine.indices.size(), &fine.positions[0].x, fine.positions.size(),
-                             sizeof(Vec3), 3 * limits.triangles, 1, 0, nullptr);
+            meshopt_simplify(indices.data(), fine.indices.data(), fine.indices.size(), &fine.positions[0].x,
+                             fine.positions.size(), sizeof(Vec3), 3 * limits.triangles, 1, 0, nullptr);
         });
     });
-    expect_at_least(fmt::format("{}: stand-in, times faster than meshopt_simplify", name),
-                    fmt::format("{} triangles in {:.0f} ms against {:.0f} ms", fine.indices.size() / 3, ours * 1e3, baseline * 1e3),
-                    baseline / ours, 5);
+    expect_at_least(
+        fmt::format("{}: stand-in, times faster than meshopt_simplify", name),
+        fmt::format("{} triangles in {:.0f} ms against {:.0f} ms", fine.indices.size() / 3, ours * 1e3, baseline * 1e3),
+        baseline / ours, 5);
 
     const asset::StandIn stand_in = test::must(asset::read_stand_in(bytes));
     for (int axis = 0; axis < 3; ++axis) {

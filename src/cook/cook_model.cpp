@@ -199,15 +199,15 @@ asset::Mesh measure_mesh(const SceneMesh& source) {
     if (mesh.bounds.empty()) return {.name = source.name, .bounds = {Vec3(0), Vec3(0)}};
     for (std::size_t set = 0; set < 2; ++set) mesh.uvs[set] = {{}, uv_bounds[set].min, uv_bounds[set].size()};
 
-    // A shape is kept no finer than the positions that it moves.
+    // A tenth of a millimeter on a person. Finer steps would only keep noise, and vertices that barely move.
     const Vec3 size = mesh.bounds.size();
-    const float position_step = std::max({size.x, size.y, size.z, 1e-20F}) / 65535;
+    const float finest_step = std::max({size.x, size.y, size.z, 1e-20F}) / 16384;
     for (std::size_t shape = 0; shape < source.shapes.size(); ++shape) {
         Vec3 reach(0);
         for (const Primitive& primitive : source.primitives) {
             for (const Vec3 move : primitive.shapes[shape].positions) reach = glm::max(reach, glm::abs(move));
         }
-        const float step = std::max(position_step, std::max({reach.x, reach.y, reach.z}) / 32767);
+        const float step = std::max(finest_step, std::max({reach.x, reach.y, reach.z}) / 32767);
         mesh.shapes.push_back({source.shapes[shape].name, source.shapes[shape].default_weight, step});
     }
     return mesh;

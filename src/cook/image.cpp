@@ -2,6 +2,7 @@
 
 #include <libdeflate.h>
 #include <stb_image_resize.h>
+#include <turbojpeg.h>
 
 #include <algorithm>
 
@@ -76,6 +77,21 @@ Bytes encode_png(const Image& image) {
     put_chunk(out, "IDAT", deflated(filter(image)));
     put_chunk(out, "IEND", {});
     return out.take();
+}
+
+Bytes encode_jpeg(const Image& image) {
+    constexpr int quality = 92;
+    const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
+    const auto width = static_cast<int>(image.width);
+    const auto height = static_cast<int>(image.height);
+    unsigned long size = tjBufSize(width, height, TJSAMP_444);
+    Bytes jpeg(size);
+    auto* out = reinterpret_cast<unsigned char*>(jpeg.data());
+    const int status = tjCompress2(encoder.get(), image.pixels()[0].data(), width, 0, height, TJPF_RGBA, &out, &size,
+                                   TJSAMP_444, quality, TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT);
+    DH_ASSERT(status == 0);
+    jpeg.resize(size);
+    return jpeg;
 }
 
 Image resize_image(const Image& image, std::uint32_t width, std::uint32_t height, bool srgb) {

@@ -38,6 +38,8 @@ enum class ImageFormat : std::uint8_t { png, jpeg, webp, other };
 [[nodiscard]] Result<Image> decode_upright_image(ByteView bytes);
 /// Quick, and the same bytes every time.
 [[nodiscard]] Bytes encode_png(const Image& image);
+/// At high quality, with color at full resolution. Alpha is dropped.
+[[nodiscard]] Bytes encode_jpeg(const Image& image);
 
 /// Filters in linear light if `srgb`.
 [[nodiscard]] Image resize_image(const Image& image, std::uint32_t width, std::uint32_t height, bool srgb);

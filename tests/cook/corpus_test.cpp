@@ -9,7 +9,8 @@ namespace {
 
 Result<Gltf> read_from(const fs::path& path) {
     Diagnostics warnings;
-    return read_gltf(must(read_file(path)), [&](std::string_view name) { return read_file(path.parent_path() / name); }, warnings);
+    return read_gltf(
+        must(read_file(path)), [&](std::string_view name) { return read_file(path.parent_path() / name); }, warnings);
 }
 
 struct Facts {
@@ -26,7 +27,8 @@ Vec3 posed_vertex(const asset::Model& model, std::size_t node_index, std::span<c
     if (!mesh.shapes.empty()) {
         for (std::uint32_t index = mesh.shape_starts[vertex]; index < mesh.shape_starts[vertex + 1]; ++index) {
             const auto& [shape, move, normal] = mesh.shape_deltas[index];
-            const float weight = node.shape_weights.empty() ? mesh.shapes[shape].default_weight : node.shape_weights[shape];
+            const float weight =
+                node.shape_weights.empty() ? mesh.shapes[shape].default_weight : node.shape_weights[shape];
             if (weight != 0) position += Vec3(move[0], move[1], move[2]) * mesh.shapes[shape].step * weight;
         }
     }
@@ -49,7 +51,8 @@ Facts facts_of(const asset::Model& model) {
         const asset::Mesh& mesh = model.meshes[model.nodes[node].mesh];
         facts.triangles += mesh.triangle_count();
         for (const asset::Shape& shape : mesh.shapes) facts.shapes.insert(shape.name);
-        for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) facts.bounds.add(posed_vertex(model, node, pose, vertex));
+        for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
+            facts.bounds.add(posed_vertex(model, node, pose, vertex));
     }
     return facts;
 }
@@ -61,7 +64,8 @@ void expect_facts(const Scene& scene, const Json& row) {
     const float tolerance = glm::length(bounds.size()) / 1000;
     EXPECT_TRUE(is_near(facts.bounds.min, bounds.min, tolerance));
     EXPECT_TRUE(is_near(facts.bounds.max, bounds.max, tolerance));
-    for (const Json& name : row["morphTargets"].items()) EXPECT_TRUE(facts.shapes.contains(std::string(name.text()))) << name.text();
+    for (const Json& name : row["morphTargets"].items())
+        EXPECT_TRUE(facts.shapes.contains(std::string(name.text()))) << name.text();
     EXPECT_EQ(std::ssize(facts.shapes), row["morphTargetCount"].integer() + row["unnamedMorphTargets"].integer());
 }
 

@@ -33,9 +33,11 @@ Bytes with_flipped_bytes(Bytes bytes, std::uint32_t seed) {
     return bytes;
 }
 
-Image painted(std::uint32_t width, std::uint32_t height, const std::function<Pixel(std::uint32_t x, std::uint32_t y)>& paint) {
+Image painted(std::uint32_t width, std::uint32_t height,
+              const std::function<Pixel(std::uint32_t x, std::uint32_t y)>& paint) {
     Image image(width, height);
-    for (std::uint32_t index = 0; index < width * height; ++index) image.pixels()[index] = paint(index % width, index / width);
+    for (std::uint32_t index = 0; index < width * height; ++index)
+        image.pixels()[index] = paint(index % width, index / width);
     return image;
 }
 
@@ -120,7 +122,8 @@ std::size_t Draft::add_view(ByteView bytes) {
 
 std::size_t Draft::add_accessor(ByteView bytes, std::size_t count, std::string_view type, int component) {
     const std::size_t view = add_view(bytes);
-    at("accessors").push(Json::object({{"bufferView", view}, {"count", count}, {"type", type}, {"componentType", component}}));
+    at("accessors")
+        .push(Json::object({{"bufferView", view}, {"count", count}, {"type", type}, {"componentType", component}}));
     return json["accessors"].items().size() - 1;
 }
 

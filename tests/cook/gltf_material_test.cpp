@@ -50,8 +50,9 @@ TEST(GltfMaterial, APbrMaterialKeepsItsValuesWithColorsInSrgb) {
     EXPECT_EQ(material["alphaMode"].text(), "mask");
     EXPECT_EQ(material["properties"].compact(),
               R"({"normalScale":2,"occlusionStrength":0.5,"emissiveStrength":4,"metallic":1,"roughness":0.25})");
-    EXPECT_EQ(material["mapping"].compact(), R"({"baseColor":{"uvSet":1,"offset":[0.5,0],"scale":[2,2],"rotation":28.64789,)"
-                                             R"("filter":"point","wrap":["clamp","mirror"]}})");
+    EXPECT_EQ(material["mapping"].compact(),
+              R"({"baseColor":{"uvSet":1,"offset":[0.5,0],"scale":[2,2],"rotation":28.64789,)"
+              R"("filter":"point","wrap":["clamp","mirror"]}})");
 }
 
 TEST(GltfMaterial, MToonWinsOverItsUnlitFallback) {
@@ -75,8 +76,9 @@ TEST(GltfMaterial, Vrm0MToonIsMigrated) {
     EXPECT_EQ(material["mapping"].compact(), R"({"baseColor":{"offset":[0.25,0.25],"scale":[1,0.5]}})");
     EXPECT_EQ(material["renderOrder"].integer(), -1);
     EXPECT_TRUE(material["doubleSided"].boolean());
-    EXPECT_EQ(material["properties"].compact(), R"({"shadingShift":0.35,"shadingToony":0.85,"rimFresnelPower":1,)"
-                                                R"("rimLightingMix":0,"outlineWidth":0.002,"outlineLightingMix":0,"uvScrollY":-1})");
+    EXPECT_EQ(material["properties"].compact(),
+              R"({"shadingShift":0.35,"shadingToony":0.85,"rimFresnelPower":1,)"
+              R"("rimLightingMix":0,"outlineWidth":0.002,"outlineLightingMix":0,"uvScrollY":-1})");
 }
 
 TEST(GltfMaterial, Vrm0UnlitShadersAreUnlit) {
@@ -101,7 +103,8 @@ TEST(GltfMaterial, AMissingTextureNamesItsMaterialAndItsPath) {
 }
 
 TEST(GltfMaterial, AMaterialSurvivesBeingWrittenAndReadAgain) {
-    for (const std::string_view material : {busy_pbr, busy_toon, std::string_view(R"({"extensions": {"KHR_materials_unlit": {}}})")}) {
+    for (const std::string_view material :
+         {busy_pbr, busy_toon, std::string_view(R"({"extensions": {"KHR_materials_unlit": {}}})")}) {
         const Scene scene = with_material(material).scene();
         EXPECT_EQ(reread(must(write_glb(scene))).scene.slots[0].material.compact(), scene.slots[0].material.compact());
     }

@@ -152,7 +152,8 @@ TEST(GltfReader, MeshoptViewsAreUnpackedThroughTheirFilter) {
     packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), filtered.data(), 3, 12));
     Draft draft;
     draft.add_view(std::as_bytes(std::span(packed)));
-    Json packing = json_of(R"({"buffer": 0, "byteOffset": 36, "byteStride": 12, "count": 3, "mode": "ATTRIBUTES", "filter": "EXPONENTIAL"})");
+    Json packing = json_of(
+        R"({"buffer": 0, "byteOffset": 36, "byteStride": 12, "count": 3, "mode": "ATTRIBUTES", "filter": "EXPONENTIAL"})");
     packing.set("byteLength", packed.size());
     draft.at("bufferViews/0/extensions/EXT_meshopt_compression") = packing;
     EXPECT_EQ(draft.first_primitive().positions[2], Vec3(0, -2.25F, 0));
@@ -162,7 +163,8 @@ TEST(GltfReader, MeshoptViewsAreUnpackedThroughTheirFilter) {
 
 TEST(GltfReader, UrisMayHoldDataOrEscapedUnicodePaths) {
     Draft draft;
-    draft.json.set("images", json_of(R"([{"uri": "data:image/png;base64,aGVsbG8="}, {"uri": "a%20b/%E7%9A%AE肤 100%.png"}])"));
+    draft.json.set("images",
+                   json_of(R"([{"uri": "data:image/png;base64,aGVsbG8="}, {"uri": "a%20b/%E7%9A%AE肤 100%.png"}])"));
     const Scene scene = draft.scene();
     EXPECT_EQ(text_of(scene.images[0].bytes), "hello");
     EXPECT_EQ(draft.files_asked.back(), "a b/皮肤 100%.png");
@@ -185,7 +187,8 @@ TEST(GltfReader, HarmlessSloppinessIsAccepted) {
     draft.at("nodes/0/skin") = -1;
     draft.primitive().set("material", 7);
     draft.primitive().set("indices", -1);
-    draft.attribute("NORMAL") = draft.add<Vec3>({{0, 0, 3}, {0, 0, 0}, {std::numeric_limits<float>::quiet_NaN(), 0, 1}}, "VEC3");
+    draft.attribute("NORMAL") =
+        draft.add<Vec3>({{0, 0, 3}, {0, 0, 0}, {std::numeric_limits<float>::quiet_NaN(), 0, 1}}, "VEC3");
     const Scene scene = draft.scene();
     for (const Vec3 normal : scene.meshes[0].primitives[0].normals) EXPECT_NEAR(glm::length(normal), 1, 1e-6);
     EXPECT_EQ(codes_of(draft.warnings), Codes{"numbersMended"});
@@ -201,6 +204,8 @@ TEST(GltfReader, AnExtensionThatCannotBeReadIsRefusedByName) {
     ktx2.json.set("images", json_of(R"([{"uri": "a.ktx2"}, {"uri": "a.png"}])"));
     ktx2.at("textures/0/extensions/KHR_texture_basisu/source") = 0;
     EXPECT_TRUE(ktx2.read().error().message.contains("KHR_texture_basisu"));
+    ktx2.at("textures/0") = json_of(R"({"source": 0})");
+    EXPECT_EQ(code_of(ktx2.read()), "unsupportedExtension") << "KTX2 that is not declared as such";
     ktx2.at("textures/0/source") = 1;
     EXPECT_EQ(code_of(ktx2.read()), "");
     EXPECT_TRUE(ktx2.warnings.empty());
@@ -260,7 +265,8 @@ TEST(GltfReader, EveryTruncationOfAGlbSaysSo) {
     const Bytes glb = must(write_glb(full_scene()));
     for (std::size_t size = 0; size < glb.size(); ++size) {
         Diagnostics warnings;
-        ASSERT_EQ(code_of(read_gltf(ByteView(glb).first(size), {}, warnings)), size < 4 ? "notGltf" : "truncatedModel") << size;
+        ASSERT_EQ(code_of(read_gltf(ByteView(glb).first(size), {}, warnings)), size < 4 ? "notGltf" : "truncatedModel")
+            << size;
     }
 }
 

@@ -21,7 +21,8 @@ Vec3 normal_of(const asset::Mesh& mesh, std::size_t vertex) {
 
 /// Two triangles on the same three points.
 Primitive twin_triangles() {
-    return {.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .indices = {0, 1, 2, 3, 4, 5}};
+    return {.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+            .indices = {0, 1, 2, 3, 4, 5}};
 }
 
 TEST(CookedModel, EveryVertexKeepsItsValues) {
@@ -32,7 +33,8 @@ TEST(CookedModel, EveryVertexKeepsItsValues) {
     ASSERT_EQ(mesh.positions.size(), 4U);
     for (std::size_t vertex = 0; vertex < 4; ++vertex) {
         const auto is_here = [&](Vec3 position) { return glm::distance(position, mesh.position(vertex)) < 1e-4F; };
-        const auto from = static_cast<std::size_t>(std::ranges::find_if(source.positions, is_here) - source.positions.begin());
+        const auto from =
+            static_cast<std::size_t>(std::ranges::find_if(source.positions, is_here) - source.positions.begin());
         ASSERT_LT(from, 4U);
         EXPECT_TRUE(is_near(normal_of(mesh, vertex), source.normals[from], 0.003F));
         EXPECT_EQ(mesh.tangents[vertex][3], source.tangents[from].w * 127);
@@ -51,7 +53,9 @@ TEST(CookedModel, EveryVertexKeepsItsValues) {
 }
 
 TEST(CookedModel, VerticesMergeOnlyWhenWeightsAndShapesAgreeToo) {
-    const auto vertex_count = [](const Primitive& primitive) { return cooked(scene_of(primitive)).meshes[0].positions.size(); };
+    const auto vertex_count = [](const Primitive& primitive) {
+        return cooked(scene_of(primitive)).meshes[0].positions.size();
+    };
     EXPECT_EQ(vertex_count(twin_triangles()), 3U);
 
     Primitive shaped = twin_triangles();
@@ -93,19 +97,22 @@ TEST(CookedModel, LevelsOfDetailShrinkAndKeepTheSurface) {
     ASSERT_EQ(levels.size(), asset::level_errors.size());
     EXPECT_LT(levels.back().count, levels.front().count / 20);
     for (std::uint32_t corner = levels.back().first; corner < levels.back().first + levels.back().count; corner += 3) {
-        const Vec3 sum = mesh.position(mesh.indices[corner]) + mesh.position(mesh.indices[corner + 1]) + mesh.position(mesh.indices[corner + 2]);
+        const Vec3 sum = mesh.position(mesh.indices[corner]) + mesh.position(mesh.indices[corner + 1]) +
+                         mesh.position(mesh.indices[corner + 2]);
         EXPECT_GT(glm::length(sum / 3.0F), 0.9F);
     }
 }
 
 TEST(CookedModel, FacesWithNoNormalsAreFlat) {
-    const asset::Model model = cooked(scene_of({.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .indices = {0, 1, 2, 0, 2, 3}}));
+    const asset::Model model =
+        cooked(scene_of({.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .indices = {0, 1, 2, 0, 2, 3}}));
     const asset::Mesh& mesh = model.meshes[0];
     ASSERT_EQ(mesh.positions.size(), 6U);
     for (std::size_t corner = 0; corner < 6; ++corner) {
         const std::span triangle = mesh.indices.subspan(corner / 3 * 3, 3);
         const Vec3 origin = mesh.position(triangle[0]);
-        EXPECT_TRUE(is_near(normal_of(mesh, mesh.indices[corner]), glm::cross(mesh.position(triangle[1]) - origin, mesh.position(triangle[2]) - origin)));
+        EXPECT_TRUE(is_near(normal_of(mesh, mesh.indices[corner]),
+                            glm::cross(mesh.position(triangle[1]) - origin, mesh.position(triangle[2]) - origin)));
     }
 }
 
@@ -115,7 +122,8 @@ TEST(CookedModel, BlendedTrianglesKeepTheirAuthoredOrder) {
     const Primitive& source = scene.meshes[0].primitives[0];
     const asset::Model model = cooked(scene);
     for (std::size_t corner = 0; corner < source.indices.size(); ++corner) {
-        ASSERT_TRUE(is_near(model.meshes[0].position(model.meshes[0].indices[corner]), source.positions[source.indices[corner]]));
+        ASSERT_TRUE(is_near(model.meshes[0].position(model.meshes[0].indices[corner]),
+                            source.positions[source.indices[corner]]));
     }
 }
 
@@ -181,6 +189,7 @@ TEST(CookedModel, FlippedBytesAreRefusedOrLeaveEveryIndexInBounds) {
             for (const std::uint32_t index : mesh.indices) ASSERT_LT(index, mesh.positions.size());
             for (const asset::ShapeDelta& delta : mesh.shape_deltas) ASSERT_LT(delta.shape, mesh.shapes.size());
             for (const std::uint32_t start : mesh.shape_starts) ASSERT_LE(start, mesh.shape_deltas.size());
+            if (node.skin == none) continue;
             for (const auto& joints : mesh.joints) {
                 ASSERT_LT(model->skins.at(node.skin).joints.at(std::ranges::max(joints)), model->nodes.size());
             }

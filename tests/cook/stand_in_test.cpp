@@ -29,11 +29,13 @@ float volume_of(const asset::StandIn& mesh) {
 
 TEST(StandIn, TheFileIsLaidOutToTheByte) {
     const Scene scene = scene_of({.positions = {{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}, .indices = {0, 1, 2}});
-    const std::vector<std::uint8_t> expected{
-        'D', 'H', 'M', 'P', 'R', 'O', 'X', 'Y', 1, 0, 1, 0, 1, 0, 0, 0, 3, 0, 1, 0,  // Up to the counts.
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x80, 0x3F, 0, 0, 0, 0x40, 0, 0, 0, 0,  // The bounds.
-        0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 0, 0, 0, 0,  // The vertices.
-        0, 0, 1, 0, 2, 0};
+    const std::vector<std::uint8_t> expected{'D', 'H',  'M',  'P', 'R', 'O', 'X',  'Y', 1,   0,   1, 0, 1,
+                                             0,   0,    0,    3,   0,   1,   0,  // Up to the counts.
+                                             0,   0,    0,    0,   0,   0,   0,    0,   0,   0,   0, 0, 0,
+                                             0,   0x80, 0x3F, 0,   0,   0,   0x40, 0,   0,   0,   0,  // The bounds.
+                                             0,   0,    0,    0,   0,   0,   0,    0,   255, 255, 0, 0, 0,
+                                             0,   0,    0,    0,   0,   255, 255,  0,   0,   0,   0,  // The vertices.
+                                             0,   0,    1,    0,   2,   0};
     EXPECT_EQ(text_of(stand_in_bytes(scene)), text_of(std::as_bytes(std::span(expected))));
 }
 
@@ -77,7 +79,8 @@ TEST(StandIn, ASurfaceThatCannotCollapseIsClustered) {
 TEST(StandIn, ItShowsTheModelPosedAsItRests) {
     Scene scene = full_scene();
     scene.nodes[1].local.position.y = 3;
-    const Bounds bounds = must(asset::read_stand_in_bounds(ByteView(stand_in_bytes(scene)).first(asset::stand_in_header_size)));
+    const Bounds bounds =
+        must(asset::read_stand_in_bounds(ByteView(stand_in_bytes(scene)).first(asset::stand_in_header_size)));
     EXPECT_TRUE(is_near(bounds.min, {-1, 0, 0}));
     EXPECT_TRUE(is_near(bounds.max, {1.25F, 4, 0.5F}));
 }

@@ -38,17 +38,21 @@ float decode_channel(ByteView block, std::size_t texel) {
 /// Black stands for the fourth color of a three-color block, which is clear in BC1 and must never be written.
 Vec3 decode_color(ByteView block, std::size_t texel) {
     const auto bits = ByteReader(block).get<std::uint64_t>();
-    const auto expand = [](std::uint64_t end) { return Vec3(end >> 11 & 31, end >> 5 & 63, end & 31) * 255.0F / Vec3(31, 63, 31); };
+    const auto expand = [](std::uint64_t end) {
+        return Vec3(end >> 11 & 31, end >> 5 & 63, end & 31) * 255.0F / Vec3(31, 63, 31);
+    };
     const std::size_t code = bits >> (32 + 2 * texel) & 3;
     const bool four_colors = (bits & 0xFFFF) > (bits >> 16 & 0xFFFF);
     if (!four_colors && code == 3) return Vec3(0);
-    return glm::mix(expand(bits), expand(bits >> 16), std::array{0.0F, 1.0F, four_colors ? 1 / 3.0F : 0.5F, 2 / 3.0F}[code]);
+    return glm::mix(expand(bits), expand(bits >> 16),
+                    std::array{0.0F, 1.0F, four_colors ? 1 / 3.0F : 0.5F, 2 / 3.0F}[code]);
 }
 
 /// As a GPU would sample the largest level.
 Vec4 decode_texel(const asset::Texture& texture, std::uint32_t x, std::uint32_t y) {
     const asset::TextureLevel& level = texture.levels[0];
-    const ByteView block = level.data.subspan(asset::level_size(texture.format, 4, 4) * (y / 4 * ((level.width + 3) / 4) + x / 4));
+    const ByteView block =
+        level.data.subspan(asset::level_size(texture.format, 4, 4) * (y / 4 * ((level.width + 3) / 4) + x / 4));
     const std::size_t texel = y % 4 * 4 + x % 4;
     if (texture.format == TextureFormat::bc1) return {decode_color(block, texel), 255};
     const float first = decode_channel(block, texel);
@@ -90,12 +94,15 @@ TEST(CookedTexture, EachKindOfImageGetsItsBlocksAndStaysClose) {
 
 TEST(CookedTexture, FlatColorsComeBackAlmostExactly) {
     const Image noise = noisy_image(160, 160);
-    const Image tiles = painted(640, 640, [&](std::uint32_t x, std::uint32_t y) { return noise.pixels()[y / 4 * 160 + x / 4]; });
+    const Image tiles =
+        painted(640, 640, [&](std::uint32_t x, std::uint32_t y) { return noise.pixels()[y / 4 * 160 + x / 4]; });
     EXPECT_LE(worst_error(tiles, cooked_texture(tiles)), 2);
 }
 
 TEST(CookedTexture, SmallPalettesAndPixelArtStayPlainButLargeImagesNever) {
-    const auto stripes = [](std::uint32_t x, std::uint32_t) { return Pixel{static_cast<std::uint8_t>(x / 3 % 5 * 60), 9, 0, 255}; };
+    const auto stripes = [](std::uint32_t x, std::uint32_t) {
+        return Pixel{static_cast<std::uint8_t>(x / 3 % 5 * 60), 9, 0, 255};
+    };
     const auto point = asset::TextureFilter::point;
     EXPECT_EQ(cooked_texture(noisy_image(16, 16)).format, TextureFormat::rgba8);
     EXPECT_EQ(cooked_texture(painted(256, 256, stripes)).format, TextureFormat::rgba8);
@@ -107,7 +114,8 @@ TEST(CookedTexture, SmallPalettesAndPixelArtStayPlainButLargeImagesNever) {
 
 TEST(CookedTexture, WithCompressionOffThePixelsAndSamplingAreKept) {
     const Image image = noisy_image(200, 33);
-    const asset::Texture texture = cooked_texture(image, {.srgb = false, .compress = false, .wrap = asset::TextureWrap::mirror});
+    const asset::Texture texture =
+        cooked_texture(image, {.srgb = false, .compress = false, .wrap = asset::TextureWrap::mirror});
     EXPECT_TRUE(Bytes(texture.levels[0].data) == image.bytes);
     EXPECT_FALSE(texture.srgb);
     EXPECT_EQ(texture.wrap, asset::TextureWrap::mirror);
@@ -120,7 +128,8 @@ TEST(Mips, ColorIsAveragedInLinearLightAndDataAsItIs) {
 }
 
 TEST(Mips, AClearPixelsColorDoesNotBleed) {
-    EXPECT_EQ(next_mip(checker(2, {254, 0, 0, 254}, {0, 255, 0, 0}), MipFilter::srgb_color).pixels()[0], (Pixel{254, 0, 0, 127}));
+    EXPECT_EQ(next_mip(checker(2, {254, 0, 0, 254}, {0, 255, 0, 0}), MipFilter::srgb_color).pixels()[0],
+              (Pixel{254, 0, 0, 127}));
 }
 
 TEST(Mips, NormalsComeOutAtUnitLength) {
@@ -129,7 +138,8 @@ TEST(Mips, NormalsComeOutAtUnitLength) {
 }
 
 TEST(Mips, AnOddSideLosesNoPixelAndEveryShadeSurvives) {
-    const Image edge = painted(3, 1, [](std::uint32_t x, auto) { return Pixel{x == 2 ? std::uint8_t{255} : std::uint8_t{0}}; });
+    const Image edge =
+        painted(3, 1, [](std::uint32_t x, auto) { return Pixel{x == 2 ? std::uint8_t{255} : std::uint8_t{0}}; });
     EXPECT_EQ(next_mip(edge, MipFilter::data).pixels()[0][0], 85);
     for (int shade = 0; shade < 256; ++shade) {
         const Pixel pixel{static_cast<std::uint8_t>(shade), 0, 255, static_cast<std::uint8_t>(shade)};

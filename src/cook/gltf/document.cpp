@@ -108,10 +108,15 @@ Result<ByteView> Document::split_glb(ByteView bytes) {
 Result<> Document::open(ByteView bytes) {
     bytes_given_ = bytes.size();
     is_glb_ = text_of(bytes).starts_with("glTF");
-    const Result<std::string> text = decode_json_text(is_glb_ ? DH_TRY(split_glb(bytes)) : bytes);
-    if (!text && is_glb_) return invalid(text.error().message);
-    if (!text || !trimmed(*text).starts_with('{')) return not_gltf();
-    Result<Json> parsed = parse_json(*text);
+    std::string_view text = text_of(is_glb_ ? DH_TRY(split_glb(bytes)) : bytes);
+    // Only a byte order mark or another encoding calls for the cost of a copy.
+    std::string recoded;
+    if (!text.starts_with('{') || text.substr(0, 4).contains('\0')) {
+        recoded = decode_json_text(bytes_of(text)).value_or("");
+        text = trimmed(recoded);
+        if (!text.starts_with('{')) return not_gltf();
+    }
+    Result<Json> parsed = parse_json(text);
     if (!parsed) {
         return invalid(fmt::format("its JSON is cut short or damaged at line {}, column {} ({})", parsed.error().line,
                                    parsed.error().column, parsed.error().message));

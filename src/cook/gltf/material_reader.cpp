@@ -180,7 +180,7 @@ private:
     void read_toon() {
         for (const ToonColorKey& key : toon_color_keys) {
             const Vec3 color = to_vec3(toon_[key.gltf], Vec3(key.fallback));
-            if (color != asset::Toon().*key.value) out_.set(key.ours, srgb_color(Vec4(color, 1)));
+            out_.set(key.ours, srgb_color(Vec4(color, 1)));
         }
         for (const ToonNumberKey& key : toon_number_keys) {
             set_property(key.ours, std::clamp(toon_[key.gltf].real(key.fallback), key.lowest, key.highest),

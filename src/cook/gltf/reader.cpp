@@ -31,9 +31,14 @@ std::vector<std::string> unknown_extensions(const Json& names) {
     return unknown;
 }
 
+bool is_ktx2(const Json& image) {
+    return image["mimeType"].text() == "image/ktx2" || image["uri"].text().ends_with(".ktx2");
+}
+
 Result<> check_extensions(const Json& root) {
     for (const Json& texture : root["textures"].items()) {
-        if (texture["extensions"][ktx2_extension].is_null() || image_of_texture(root, texture) != none) continue;
+        const std::uint32_t image = image_of_texture(root, texture);
+        if (image == none ? texture["extensions"][ktx2_extension].is_null() : !is_ktx2(root["images"][image])) continue;
         return error("unsupportedExtension", "the model needs {}: its textures are KTX2, with no fallback image",
                      ktx2_extension)
             .with_remedy("export it with PNG, JPEG or WebP textures");
@@ -251,7 +256,7 @@ private:
             std::optional<Diagnostic>& missing = missing_images_.emplace_back().cause;
             const std::string_view uri = described["uri"].text();
             // Only ever the twin of a fallback, or the file would have been refused.
-            if (described["mimeType"].text() == "image/ktx2" || uri.ends_with(".ktx2")) continue;
+            if (is_ktx2(described)) continue;
             if (!described["bufferView"].is_null()) {
                 const ByteView bytes = DH_TRY(document_.view(described["bufferView"]));
                 DH_TRY(document_.spend(bytes.size()));
