@@ -83,4 +83,18 @@ std::vector<std::string> shape_names(const Object& object) {
     return names;
 }
 
+std::vector<std::string> unmapped_essential_bones(const BoneMap& bones) {
+    using enum Bone;
+    std::vector<std::string> names;
+    const auto check = [&](Bone bone) {
+        if (bones[std::size_t(bone)] == none) names.emplace_back(bone_name(bone));
+    };
+    for (const Bone bone : {hips, spine, head}) check(bone);
+    for (const Bone left : {left_upper_arm, left_lower_arm, left_hand, left_upper_leg, left_lower_leg, left_foot}) {
+        check(left);
+        check(right_of(left));
+    }
+    return names;
+}
+
 }  // namespace dh::asset

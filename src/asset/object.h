@@ -103,4 +103,7 @@ struct Object {
 [[nodiscard]] std::vector<std::string> slot_names(const Object& object);
 [[nodiscard]] std::vector<std::string> shape_names(const Object& object);
 
+/// The names of the bones that every humanoid has (hips, spine, head, arms, hands, legs and feet) and this map lacks.
+[[nodiscard]] std::vector<std::string> unmapped_essential_bones(const BoneMap& bones);
+
 }  // namespace dh::asset
