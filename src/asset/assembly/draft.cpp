@@ -70,8 +70,7 @@ std::string place_text(const DraftNode& node) {
 std::vector<const Json*> DraftNode::components(std::string_view type) const {
     std::vector<const Json*> found;
     for (const Json& component : record["components"].items()) {
-        const bool on = component["enabled"].boolean(true) && !component["remove"].boolean();
-        if (on && component["$type"].text() == type) found.push_back(&component);
+        if (component["$type"].text() == type && !component["remove"].boolean()) found.push_back(&component);
     }
     return found;
 }

@@ -34,7 +34,7 @@ struct DraftNode {
     std::uint32_t index = none;
 
     [[nodiscard]] bool has_mesh() const { return source != nullptr && source->mesh != none; }
-    /// Its components of a type that are switched on.
+    /// Its components of a type, less those that were removed.
     [[nodiscard]] std::vector<const Json*> components(std::string_view type) const;
 };
 
