@@ -168,7 +168,7 @@ Result<Image> decode_other(ByteView bytes) {
     int channels = 0;
     if (bytes.empty() || bytes.size() > INT_MAX ||
         stbi_info_from_memory(raw(bytes), static_cast<int>(bytes.size()), &width, &height, &channels) == 0) {
-        return error("unknownImageFormat", "the file is not a PNG, JPEG, WebP, TGA, BMP or PSD image")
+        return error("unknownImageFormat", "the file is not a PNG, JPEG, WebP, TGA, PSD or uncompressed BMP image")
             .with_remedy("save it as a PNG");
     }
     // A BMP whose rows run from the top has a negative height.
