@@ -29,11 +29,12 @@ PosedTriangles welded(std::span<const Vec3> positions, std::vector<std::uint32_t
     return mesh;
 }
 
-/// Quadric edge collapse. It stops short of `triangles` where the surface's topology allows no more.
-PosedTriangles collapsed(const PosedTriangles& mesh, std::size_t triangles) {
+/// Quadric edge collapse. It stops short of `triangles` where the surface's topology or `error`, a share of the model's
+/// size, allows no more.
+PosedTriangles collapsed(const PosedTriangles& mesh, std::size_t triangles, float error) {
     std::vector<std::uint32_t> indices(mesh.indices.size());
     indices.resize(meshopt_simplify(indices.data(), mesh.indices.data(), mesh.indices.size(), &mesh.positions[0].x,
-                                    mesh.positions.size(), sizeof(Vec3), 3 * triangles, any_error, 0, nullptr));
+                                    mesh.positions.size(), sizeof(Vec3), 3 * triangles, error, 0, nullptr));
     return welded(mesh.positions, std::move(indices));
 }
 
@@ -48,7 +49,13 @@ PosedTriangles clustered(const PosedTriangles& mesh, std::size_t triangles) {
 
 PosedTriangles simplified(const PosedTriangles& mesh, std::size_t triangles) {
     if (triangle_count(mesh) <= triangles) return mesh;
-    PosedTriangles result = collapsed(mesh, triangles);
+    // The last few collapses are the ones that cost a thin limb, while a fine grid merges layers of cloth and hair that
+    // no collapse can. So the error is raised only until clustering has little left to do.
+    PosedTriangles result;
+    for (const float error : {0.015F, 0.03F, 0.06F, any_error}) {
+        result = collapsed(mesh, triangles, error);
+        if (triangle_count(result) <= triangles * 3 / 2) break;
+    }
     return triangle_count(result) <= triangles ? result : clustered(result, triangles);
 }
 

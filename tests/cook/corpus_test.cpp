@@ -90,6 +90,23 @@ TEST(Corpus, EveryGltfModelCooksToItsKnownFactsBeforeAndAfterBeingWritten) {
     EXPECT_GT(checked, 50);
 }
 
+TEST(Corpus, DracoDataWithFlippedBytesIsRefusedOrCooks) {
+    DH_NEED_CORPUS(corpus);
+    const fs::path folder = corpus / "gltf/RiggedFigure/glTF-Draco";
+    const Bytes text = must(read_file(folder / "RiggedFigure.gltf"));
+    int refused = 0;
+    for (std::uint32_t seed = 0; seed < 200; ++seed) {
+        Diagnostics warnings;
+        const auto damaged = [&](std::string_view name) {
+            return with_flipped_bytes(must(read_file(folder / name)), seed);
+        };
+        const Result<Gltf> gltf = read_gltf(text, damaged, warnings);
+        refused += gltf ? 0 : 1;
+        ASSERT_EQ(gltf ? code_of(cook_model(gltf->scene)) : "", "") << seed;
+    }
+    EXPECT_GT(refused, 0);
+}
+
 Image image_at(const fs::path& path) {
     return must(decode_image(must(read_file(path))));
 }
