@@ -23,13 +23,15 @@ Diagnostic damaged(std::string_view format, std::string_view cause) {
     return error("damagedImage", "the {} is damaged: {}", format, cause).with_remedy("save or download it again");
 }
 
-Result<Image> blank_image(std::int64_t width, std::int64_t height) {
+/// `most_pixels` is as many as the file is long enough to hold, so a false size takes no memory.
+Result<Image> blank_image(std::int64_t width, std::int64_t height, std::size_t most_pixels = SIZE_MAX) {
     if (std::min(width, height) < 1) return damaged("image", "it has no pixels");
     if (std::max(width, height) > asset::max_texture_side) {
         return error("imageTooLarge", "the image is {} by {} pixels; the limit is {} a side", width, height,
                      asset::max_texture_side)
             .with_remedy("scale it down");
     }
+    if (std::cmp_greater(width * height, most_pixels)) return damaged("image", cut_short);
     return Image(static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height));
 }
 
@@ -42,8 +44,11 @@ public:
     ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
     Result<Image> decode() {
+        // One bit a pixel, at deflate's best ratio.
+        constexpr std::size_t max_pixels_a_byte = 8 * 1032;
         if (!read_header()) return damaged("PNG", failure_);
-        Image image = DH_TRY(blank_image(png_get_image_width(png_, info_), png_get_image_height(png_, info_)));
+        Image image = DH_TRY(blank_image(png_get_image_width(png_, info_), png_get_image_height(png_, info_),
+                                         in_.remaining() * max_pixels_a_byte));
         if (!read_pixels(image)) return damaged("PNG", failure_);
         return image;
     }
@@ -172,8 +177,7 @@ Result<Image> decode_other(ByteView bytes) {
             .with_remedy("save it as a PNG");
     }
     // A BMP whose rows run from the top has a negative height.
-    Image image = DH_TRY(blank_image(width, std::abs(std::int64_t{height})));
-    if (image.pixels().size() > bytes.size() * max_pixels_a_byte) return damaged("image", cut_short);
+    Image image = DH_TRY(blank_image(width, std::abs(std::int64_t{height}), bytes.size() * max_pixels_a_byte));
     StbSource source{bytes};
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load_from_callbacks(&stb_callbacks, &source, &width, &height, &channels, 4), stbi_image_free);

@@ -8,9 +8,12 @@
 namespace dh::cook::gltf {
 namespace {
 
+/// The most that a `.dh-mat` allows of any number.
+constexpr float largest = 1e6F;
+
 /// To five decimals, since people will read and edit it.
 double rounded(double value) {
-    return std::round(value * 1e5) / 1e5 + 0.0;
+    return std::round(std::clamp<double>(value, -largest, largest) * 1e5) / 1e5 + 0.0;
 }
 
 Json srgb_color(Vec4 linear) {
@@ -60,8 +63,8 @@ void read_sampler(const Json& sampler, Json& mapping) {
 }
 
 void read_transform(const Json& transform, Json& mapping) {
-    const Vec2 offset = to_vec2(transform["offset"]);
-    const Vec2 scale = to_vec2(transform["scale"], Vec2(1));
+    const Vec2 offset = glm::clamp(to_vec2(transform["offset"]), -largest, largest);
+    const Vec2 scale = glm::clamp(to_vec2(transform["scale"], Vec2(1)), -largest, largest);
     const double degrees = rounded(std::fmod(transform["rotation"].real() * 180 / std::numbers::pi, 360));
     if (offset != Vec2(0)) mapping.set("offset", to_json(offset));
     if (scale != Vec2(1)) mapping.set("scale", to_json(scale));
@@ -167,14 +170,13 @@ private:
     }
 
     void read_emission() {
-        constexpr float strongest = 1000;
         const Vec3 color = to_vec3(source_["emissiveFactor"]);
         if (brightest(color) <= 0 && out_["emissive"].is_null()) return;
         const float excess = std::max(brightest(color), 1.0F);
         const float strength = extension("KHR_materials_emissive_strength")["emissiveStrength"].real(
             extension("VRMC_materials_hdr_emissiveMultiplier")["emissiveMultiplier"].real(1));
         out_.set("emissiveColor", srgb_color(Vec4(color / excess, 1)));
-        set_property("emissiveStrength", std::clamp(strength * excess, 0.0F, strongest), 1);
+        set_property("emissiveStrength", std::max(strength * excess, 0.0F), 1);
     }
 
     void read_toon() {

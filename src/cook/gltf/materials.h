@@ -58,22 +58,22 @@ struct ToonNumberKey {
     std::string_view ours;
     std::string_view gltf;
     float fallback;
-    float lowest;
-    float highest;
+    float lowest = -std::numeric_limits<float>::max();
+    float highest = std::numeric_limits<float>::max();
 };
 
 inline constexpr std::array<ToonNumberKey, 11> toon_number_keys{{
-    {"shadingShift", "shadingShiftFactor", 0, -2, 2},
+    {"shadingShift", "shadingShiftFactor", 0},
     {"shadingToony", "shadingToonyFactor", 0.9F, 0, 1},
     {"giEqualization", "giEqualizationFactor", 0.9F, 0, 1},
-    {"rimFresnelPower", "parametricRimFresnelPowerFactor", 5, 0, 100},
-    {"rimLift", "parametricRimLiftFactor", 0, -1, 1},
+    {"rimFresnelPower", "parametricRimFresnelPowerFactor", 5, 0},
+    {"rimLift", "parametricRimLiftFactor", 0},
     {"rimLightingMix", "rimLightingMixFactor", 1, 0, 1},
-    {"outlineWidth", "outlineWidthFactor", 0, 0, 1},
+    {"outlineWidth", "outlineWidthFactor", 0, 0},
     {"outlineLightingMix", "outlineLightingMixFactor", 1, 0, 1},
-    {"uvScrollX", "uvAnimationScrollXSpeedFactor", 0, -100, 100},
-    {"uvScrollY", "uvAnimationScrollYSpeedFactor", 0, -100, 100},
-    {"uvRotation", "uvAnimationRotationSpeedFactor", 0, -100, 100},
+    {"uvScrollX", "uvAnimationScrollXSpeedFactor", 0},
+    {"uvScrollY", "uvAnimationScrollYSpeedFactor", 0},
+    {"uvRotation", "uvAnimationRotationSpeedFactor", 0},
 }};
 
 /// In the order of `asset::OutlineMode`.
