@@ -114,7 +114,7 @@ Diagnostic damaged(std::string_view cause) {
 /// For a type made of floats alone.
 template <Plain T>
 bool is_finite(const T& value) {
-    return std::ranges::all_of(std::bit_cast<std::array<float, sizeof(T) / sizeof(float)>>(value),
+    return std::ranges::all_of(std::bit_cast<std::array<float, sizeof(T) / 4>>(value),
                                [](float number) { return std::isfinite(number); });
 }
 

@@ -27,7 +27,7 @@ std::optional<Component> component_of(draco::DataType type) {
 /// Null on failure.
 std::unique_ptr<draco::Mesh> decode(ByteView bytes) {
     draco::DecoderBuffer buffer;
-    buffer.Init(text_of(bytes).data(), bytes.size());
+    buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     try {
         auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
         return decoded.ok() ? std::move(decoded).value() : nullptr;

@@ -126,8 +126,9 @@ private:
         // Two levels are spared for the children that instances and rigid parts become.
         constexpr std::uint32_t deepest = asset::max_node_depth - 2;
         std::vector<std::uint32_t> depths(nodes_.size(), 1);
-        for (std::size_t next = 0; next < order_.size(); ++next) {
-            const std::uint32_t node = order_[next];
+        std::size_t visited = 0;
+        while (visited < order_.size()) {
+            const std::uint32_t node = order_[visited++];
             if (parents_[node] != none) depths[node] = depths[parents_[node]] + 1;
             if (depths[node] > deepest) return too_large("or more levels of nodes", depths[node], deepest);
             order_.insert(order_.end(), children[node].begin(), children[node].end());
