@@ -120,18 +120,19 @@ private:
                 children[parent].push_back(child);
             }
         }
+        std::vector<std::uint32_t> waiting;
         for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
-            if (parents_[node] == none) order_.push_back(node);
+            if (parents_[node] == none) waiting.push_back(node);
         }
         // Two levels are spared for the children that instances and rigid parts become.
         constexpr std::uint32_t deepest = asset::max_node_depth - 2;
         std::vector<std::uint32_t> depths(nodes_.size(), 1);
-        std::size_t visited = 0;
-        while (visited < order_.size()) {
-            const std::uint32_t node = order_[visited++];
+        while (!waiting.empty()) {
+            const std::uint32_t node = order_.emplace_back(waiting.back());
+            waiting.pop_back();
             if (parents_[node] != none) depths[node] = depths[parents_[node]] + 1;
             if (depths[node] > deepest) return too_large("or more levels of nodes", depths[node], deepest);
-            order_.insert(order_.end(), children[node].begin(), children[node].end());
+            waiting.insert(waiting.end(), children[node].begin(), children[node].end());
         }
         if (order_.size() != nodes_.size()) return invalid("a node is its own ancestor");
         return {};
