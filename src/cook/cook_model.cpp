@@ -243,8 +243,9 @@ void store_vertices(const SceneMesh& source, std::span<const Vertex> vertices, a
         mesh.tangents = arrays.column(vertices, &Vertex::tangent);
     }
     for (std::size_t set = 0; set < 2; ++set) {
-        if (std::ranges::all_of(source.primitives, [&](const Primitive& one) { return one.uvs[set].empty(); }))
+        if (std::ranges::all_of(source.primitives, [&](const Primitive& one) { return one.uvs[set].empty(); })) {
             continue;
+        }
         mesh.uvs[set].values = arrays.column(vertices, [&](const Vertex& vertex) { return vertex.uvs[set]; });
     }
     if (std::ranges::any_of(vertices, [](const Vertex& vertex) { return vertex.color != Vertex().color; })) {

@@ -69,8 +69,9 @@ Pixel average(const Pixel* first, std::size_t stride, const Taps& across, const 
         color = (glm::dot(normal, normal) > 1 ? glm::normalize(normal) : Vec3(0, 0, 1)) * 127.5F + 127.5F;
     }
     const auto rounded = [](float value) { return static_cast<std::uint8_t>(std::lrintf(std::min(value, 255.0F))); };
-    if (Filter == MipFilter::srgb_color)
+    if (Filter == MipFilter::srgb_color) {
         return {srgb.code(color.r), srgb.code(color.g), srgb.code(color.b), rounded(sum.a)};
+    }
     return {rounded(color.r), rounded(color.g), rounded(color.b), rounded(sum.a)};
 }
 

@@ -51,8 +51,9 @@ Facts facts_of(const asset::Model& model) {
         const asset::Mesh& mesh = model.meshes[model.nodes[node].mesh];
         facts.triangles += mesh.triangle_count();
         for (const asset::Shape& shape : mesh.shapes) facts.shapes.insert(shape.name);
-        for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
+        for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
             facts.bounds.add(posed_vertex(model, node, pose, vertex));
+        }
     }
     return facts;
 }
@@ -64,8 +65,9 @@ void expect_facts(const Scene& scene, const Json& row) {
     const float tolerance = glm::length(bounds.size()) / 1000;
     EXPECT_TRUE(is_near(facts.bounds.min, bounds.min, tolerance));
     EXPECT_TRUE(is_near(facts.bounds.max, bounds.max, tolerance));
-    for (const Json& name : row["morphTargets"].items())
+    for (const Json& name : row["morphTargets"].items()) {
         EXPECT_TRUE(facts.shapes.contains(std::string(name.text()))) << name.text();
+    }
     EXPECT_EQ(std::ssize(facts.shapes), row["morphTargetCount"].integer() + row["unnamedMorphTargets"].integer());
 }
 

@@ -36,8 +36,9 @@ Bytes with_flipped_bytes(Bytes bytes, std::uint32_t seed) {
 Image painted(std::uint32_t width, std::uint32_t height,
               const std::function<Pixel(std::uint32_t x, std::uint32_t y)>& paint) {
     Image image(width, height);
-    for (std::uint32_t index = 0; index < width * height; ++index)
+    for (std::uint32_t index = 0; index < width * height; ++index) {
         image.pixels()[index] = paint(index % width, index / width);
+    }
     return image;
 }
 

@@ -114,6 +114,17 @@ TEST(GltfReader, ARigidPrimitiveInASkinnedMeshStaysWithItsNode) {
     EXPECT_EQ(posed.positions[3], Vec3(0, 5, 0));
 }
 
+TEST(GltfReader, AJointOutsideTheSceneIsKeptWithItsAncestorsButNotTheirMeshes) {
+    Draft draft;
+    skin_to(draft, 1);
+    add_weight_set(draft, 0, {0, 0, 0, 0}, {1, 0, 0, 0});
+    draft.at("nodes/2") = json_of(R"({"children": [1], "translation": [0, 2, 0], "mesh": 0})");
+    draft.at("nodes/3") = json_of(R"({"children": [2], "translation": [0, 0, 3]})");
+    const PosedTriangles posed = pose_triangles(draft.scene());
+    ASSERT_EQ(posed.positions.size(), 3U);
+    EXPECT_EQ(posed.positions[0], Vec3(1, 2, 3));
+}
+
 TEST(GltfReader, NodesComeParentFirstWithLegalDistinctNames) {
     Draft draft;
     draft.json.set("nodes", json_of(R"([{"name": "a/b", "mesh": 0}, {"name": "a_b"}, {"name": "Elsewhere"},

@@ -27,22 +27,25 @@ TEST(Image, AJpegComesBackCloseAndACutOneIsRefused) {
         painted(20, 9, [](std::uint32_t x, auto) { return Pixel{static_cast<std::uint8_t>(10 * x), 99, 0, 7}; }));
     const Pixel pixel = must(decode_image(jpeg)).pixels()[30];
     EXPECT_TRUE(is_near(Vec3(pixel[0], pixel[1], pixel[2]), {100, 99, 0}, 4));
-    for (std::size_t size = 0; size < jpeg.size(); ++size)
+    for (std::size_t size = 0; size < jpeg.size(); ++size) {
         ASSERT_FALSE(decode_upright_image(ByteView(jpeg).first(size))) << size;
+    }
 }
 
 TEST(Image, ACutOrCorruptPngIsRefused) {
     const Bytes png = encode_png(noisy_image(6, 6));
     for (std::size_t size = 0; size < png.size(); ++size) ASSERT_FALSE(decode_image(ByteView(png).first(size))) << size;
-    for (std::uint32_t seed = 0; seed < 900; seed += 3)
+    for (std::uint32_t seed = 0; seed < 900; seed += 3) {
         ASSERT_FALSE(decode_image(with_flipped_bytes(png, seed))) << seed;
+    }
 }
 
 TEST(Image, ACutTgaIsRefusedRatherThanFilledIn) {
     constexpr std::size_t whole = 3 * 10 * 10;
     EXPECT_EQ(must(decode_image(tga_file(10, 10, whole))).pixels()[1], (Pixel{5, 4, 3, 255}));
-    for (std::size_t size = 0; size < whole; ++size)
+    for (std::size_t size = 0; size < whole; ++size) {
         ASSERT_EQ(code_of(decode_image(tga_file(10, 10, size))), "damagedImage") << size;
+    }
 }
 
 TEST(Image, ASidePastTheLimitIsRefused) {

@@ -64,8 +64,9 @@ Result<DracoMesh> unpack_draco(Document& document, const Json& packing) {
     }
     DH_TRY(document.spend(sizeof(draco::Mesh::Face) * source->num_faces()));
     for (std::uint32_t face = 0; face < source->num_faces(); ++face) {
-        for (const draco::PointIndex& point : source->face(draco::FaceIndex(face)))
+        for (const draco::PointIndex& point : source->face(draco::FaceIndex(face))) {
             mesh.indices.push_back(point.value());
+        }
     }
     return mesh;
 }

@@ -93,8 +93,9 @@ public:
         for (const TextureKey& key : texture_keys) {
             if (!is_unlit || key.channel == asset::Channel::base_color) read_texture(key);
         }
-        if (const Vec4 tint = to_vec4(pbr_["baseColorFactor"], Vec4(1)); tint != Vec4(1))
+        if (const Vec4 tint = to_vec4(pbr_["baseColorFactor"], Vec4(1)); tint != Vec4(1)) {
             out_.set("tint", srgb_color(tint));
+        }
         read_coverage();
         if (!is_unlit) read_emission();
         if (is_toon) read_toon();

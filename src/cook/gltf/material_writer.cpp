@@ -114,8 +114,9 @@ public:
             Json image =
                 Json::object({{"bufferView", glb_.add_view(bytes)},
                               {"mimeType", image_format(bytes) == ImageFormat::png ? "image/png" : "image/jpeg"}});
-            if (index < scene_.images.size() && !scene_.images[index].name.empty())
+            if (index < scene_.images.size() && !scene_.images[index].name.empty()) {
                 image.set("name", scene_.images[index].name);
+            }
             glb_.add("images", std::move(image));
         }
         return {};
@@ -193,8 +194,9 @@ private:
         if (color == Vec3(0)) return;
         const float strength = std::max({color.r, color.g, color.b, 1.0F});
         out.set("emissiveFactor", unit_color(color / strength));
-        if (strength > 1)
+        if (strength > 1) {
             glb_.extend(out, "KHR_materials_emissive_strength", Json::object({{"emissiveStrength", strength}}));
+        }
     }
 
     void write_coverage(Json& out) const {

@@ -174,8 +174,9 @@ private:
         if (!corners) return fault("has indices that are not integers");
         if (accessor.replaced.empty()) return *std::move(corners);
         const std::vector<std::uint32_t> replacements = *accessor.replacements.to_indices();
-        for (std::size_t row = 0; row < replacements.size(); ++row)
+        for (std::size_t row = 0; row < replacements.size(); ++row) {
             (*corners)[accessor.replaced[row]] = replacements[row];
+        }
         return *std::move(corners);
     }
 
@@ -309,8 +310,9 @@ Result<SceneMesh> read_mesh(Document& document, std::uint32_t index) {
         const std::vector<std::uint32_t> used = keep_used_vertices(indices, count);
         if (reused) {
             std::uint64_t copied = count * sizeof(std::uint32_t) + used.size() * vertex_bytes;
-            for (const ShapeMoves& moves : vertices.shapes)
+            for (const ShapeMoves& moves : vertices.shapes) {
                 copied += std::min(moves.vertices.size(), used.size()) * move_bytes;
+            }
             DH_TRY(document.spend(copied));
         }
 

@@ -25,8 +25,9 @@ constexpr auto known_extensions = std::to_array<std::string_view>(
 std::vector<std::string> unknown_extensions(const Json& names) {
     std::vector<std::string> unknown;
     for (const Json& name : names.items()) {
-        if (std::ranges::find(known_extensions, name.text()) == known_extensions.end())
+        if (std::ranges::find(known_extensions, name.text()) == known_extensions.end()) {
             unknown.emplace_back(name.text());
+        }
     }
     return unknown;
 }
@@ -153,11 +154,13 @@ private:
             const std::uint32_t skin = index_in(nodes_[node]["skin"], skin_seen.size());
             if (!shown_[node] || skin == none || skin_seen[skin]) continue;
             skin_seen[skin] = true;
-            for (const Json& joint : root_["skins"][skin]["joints"].items())
+            for (const Json& joint : root_["skins"][skin]["joints"].items()) {
                 kept[DH_TRY(document_.index_of("nodes", joint))] = true;
+            }
         }
-        for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
-            if (kept[*node] && parents_[*node] != none) kept[parents_[*node]] = true;
+        for (const std::uint32_t node : order_) {
+            if (!kept[node]) continue;
+            for (std::uint32_t up = parents_[node]; up != none && !kept[up]; up = parents_[up]) kept[up] = true;
         }
         node_of_.resize(nodes_.size(), none);
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
@@ -205,8 +208,9 @@ private:
     Result<> count_drawn(const asset::ModelNode& node, std::uint64_t copies) {
         const SceneMesh& mesh = scene_.meshes[node.mesh];
         for (const Primitive& primitive : mesh.primitives) drawn_triangles_ += primitive.indices.size() / 3 * copies;
-        if (drawn_triangles_ > max_drawn_triangles)
+        if (drawn_triangles_ > max_drawn_triangles) {
             return too_large("or more triangles", drawn_triangles_, max_drawn_triangles);
+        }
         return document_.spend(copies * (node.name.size() + mesh.name.size() + mesh.shapes.size() * sizeof(float)));
     }
 
@@ -227,8 +231,9 @@ private:
     Result<> add_instances(const Json& attributes, std::uint32_t parent) {
         if (attributes.members().empty()) return {};
         const std::size_t count = DH_TRY(document_.accessor(attributes.members()[0].value)).rows.count;
-        if (scene_.nodes.size() + count > max_nodes)
+        if (scene_.nodes.size() + count > max_nodes) {
             return too_large("or more nodes", scene_.nodes.size() + count, max_nodes);
+        }
         const auto column = [&](std::string_view name, Vec4 fallback) -> Result<std::vector<Vec4>> {
             if (attributes[name].is_null()) return std::vector<Vec4>(count, fallback);
             const Accessor accessor = DH_TRY(document_.accessor(attributes[name]));
@@ -270,8 +275,9 @@ private:
             } else {
                 missing = std::move(bytes.error());
             }
-            if (!missing && image.bytes.empty())
+            if (!missing && image.bytes.empty()) {
                 missing = error("missingTexture", "image {} is empty", scene_.images.size() - 1);
+            }
             if (image.name.empty() && !is_data_uri(uri)) {
                 const std::string path = percent_decoded(uri);
                 const std::string file = path.substr(path.find_last_of("/\\") + 1);

@@ -72,8 +72,9 @@ Json add_attributes(GlbBuilder& glb, const Primitive& primitive, std::size_t uv_
     Json attributes = Json::object();
     attributes.set("POSITION", add_with_range(glb, glb.accessor(primitive.positions, Component::f32, Binding::vertices),
                                               primitive.positions));
-    if (!primitive.normals.empty())
+    if (!primitive.normals.empty()) {
         attributes.set("NORMAL", add_attribute(glb, changed(primitive.normals, direction_of)));
+    }
     if (!primitive.normals.empty() && !primitive.tangents.empty()) {
         const auto unit_tangent = [](Vec4 tangent) { return Vec4(direction_of(tangent), tangent.w < 0 ? -1 : 1); };
         attributes.set("TANGENT", add_attribute(glb, changed(primitive.tangents, unit_tangent)));
@@ -103,8 +104,9 @@ Json add_primitive(GlbBuilder& glb, const Primitive& primitive, std::size_t uv_s
     const bool with_normals =
         !primitive.normals.empty() &&
         std::ranges::any_of(primitive.shapes, [](const ShapeMoves& moves) { return !moves.normals.empty(); });
-    for (const ShapeMoves& moves : primitive.shapes)
+    for (const ShapeMoves& moves : primitive.shapes) {
         out.edit("targets").push(add_shape(glb, moves, primitive, with_normals));
+    }
     return out;
 }
 
@@ -154,8 +156,9 @@ Json describe_node(const asset::ModelNode& node) {
 bool needs_common_root(const Scene& scene) {
     std::vector<std::size_t> root_of;
     root_of.reserve(scene.nodes.size());
-    for (const asset::ModelNode& node : scene.nodes)
+    for (const asset::ModelNode& node : scene.nodes) {
         root_of.push_back(node.parent == none ? root_of.size() : root_of[node.parent]);
+    }
     return std::ranges::any_of(scene.skins, [&](const asset::Skin& skin) {
         return std::ranges::any_of(skin.joints,
                                    [&](std::uint32_t joint) { return root_of[joint] != root_of[skin.joints[0]]; });
