@@ -81,4 +81,7 @@ private:
     std::string name_;
 };
 
+/// Nothing unless all of the text is a number in the range.
+[[nodiscard]] std::optional<double> parse_number(std::string_view text, double min, double max);
+
 }  // namespace dh

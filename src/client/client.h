@@ -5,6 +5,7 @@
 
 #include "avatar/figure.h"
 #include "base/identity.h"
+#include "client/controls.h"
 #include "client/settings.h"
 #include "game/console.h"
 #include "game/movement.h"
@@ -20,18 +21,6 @@ struct Options {
     Settings settings;
     /// Given each line that the console answers with.
     std::function<void(std::string_view)> output;
-};
-
-/// What the player is doing this frame.
-struct Controls {
-    /// From -1 to 1.
-    float forward = 0;
-    float right = 0;
-    /// Degrees since the last update: to the left, and upward.
-    float turn = 0;
-    float tilt = 0;
-    bool jump = false;
-    bool sprint = false;
 };
 
 /// One pawn as it is to be drawn now.
@@ -60,6 +49,8 @@ struct PawnView {
     float fit = 1;
     /// The figure will yet change: the avatar is being uploaded, downloaded or loaded.
     bool loading = false;
+    /// The figure is the last avatar's model, kept up while this one loads or because it would not.
+    bool outdated = false;
 };
 
 class Client {

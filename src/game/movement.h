@@ -17,6 +17,8 @@ inline constexpr float hull_width = 0.6F;
 inline constexpr float hull_height = 1.8F;
 inline constexpr float stand_eye_height = 1.64F;
 inline constexpr float max_pitch = 89;
+/// No pawn goes further from the origin on any axis, so a float still resolves a millimeter.
+inline constexpr float world_extent = 8000;
 /// An asset faces +Z, so it is drawn turned by its pawn's yaw plus this.
 inline constexpr float asset_forward_yaw = 180;
 
@@ -27,6 +29,8 @@ inline constexpr float asset_forward_yaw = 180;
 
 /// The unit vector that a pawn looks along.
 [[nodiscard]] Vec3 look_direction(float yaw, float pitch = 0);
+/// The yaw that looks along a direction.
+[[nodiscard]] float yaw_toward(Vec3 direction);
 /// The same angle, from -180 to 180.
 [[nodiscard]] float wrap_degrees(float angle);
 

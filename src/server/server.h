@@ -32,8 +32,8 @@ public:
     [[nodiscard]] net::Address address() const;
     /// Adds `status` and `wait players`. The console must be run by the server's thread.
     void add_verbs(game::Console& console);
-    /// Handles what has arrived and runs the ticks that are due. Gives the seconds until it should be called again.
-    double update(double now);
+    /// Handles what has arrived and runs the ticks that are due. Then sleeps for what is left of a few milliseconds.
+    void update_and_rest();
 
 private:
     class State;

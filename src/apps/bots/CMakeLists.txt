@@ -1,0 +1,1 @@
+dh_program(dh-bots dh_client)

@@ -1,0 +1,1 @@
+dh_program(dh-client dh_client dh_server)

@@ -1,0 +1,1 @@
+dh_program(dh-server dh_server)

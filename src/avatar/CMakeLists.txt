@@ -1,0 +1,1 @@
+dh_layer(avatar USES asset)

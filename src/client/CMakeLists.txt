@@ -1,0 +1,1 @@
+dh_layer(client USES game net avatar)

@@ -1,0 +1,1 @@
+dh_layer(net USES transfer LIBRARIES OpenSSL::SSL PkgConfig::libenet)

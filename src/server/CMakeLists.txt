@@ -1,0 +1,1 @@
+dh_layer(server USES game net)

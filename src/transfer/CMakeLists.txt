@@ -1,0 +1,1 @@
+dh_layer(transfer USES pallet)
