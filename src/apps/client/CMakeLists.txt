@@ -1,1 +1,1 @@
-dh_program(dh-client dh_client dh_server)
+dh_program(dh-client dh_ui dh_server)

@@ -27,8 +27,8 @@ struct Launch {
     std::unique_ptr<client::Client> client;
 };
 
-/// Declares the client's and the server's preferences beside those already in `preferences`, loads them, and applies the
-/// flags. `output` is given the console's answers.
+/// Declares the client's and the server's preferences beside those already in `preferences`, loads them, and applies
+/// the flags. `output` is given the console's answers.
 [[nodiscard]] Result<Launch> launch(const Program& program, const WorldFlags& flags, Preferences& preferences,
                                     std::function<void(std::string_view)> output);
 

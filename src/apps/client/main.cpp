@@ -1,43 +1,73 @@
-#include "apps/client/launch.h"
-#include "base/clock.h"
-#include "base/line_input.h"
+#include <algorithm>
+
+#include "apps/client/modes.h"
+#include "apps/client/spawn.h"
 #include "base/log.h"
 #include "base/system.h"
 
 namespace dh::apps {
 namespace {
 
-constexpr double headless_frame_seconds = 0.004;
+struct Flags {
+    WorldFlags world;
+    PictureFlags picture;
+    SpawnFlags spawn;
+    std::string view;
+    bool headless = false;
 
-int run_headless(client::Client& client) {
-    LineInput input;
-    while (!stop_requested()) {
-        for (const std::string& line : input.take()) client.console().submit(line);
-        client.update(steady_seconds());
-        if (const auto status = client.exit_status()) return *status;
-        if (input.ended() && client.idle()) break;
-        sleep_seconds(headless_frame_seconds);
+    void declare(Command command) {
+        world.declare(command);
+        command.flag("--headless", headless, "No window and no GPU; reads console lines from standard input")
+            .choice("--view", view, {ui::view_names.begin(), ui::view_names.end()},
+                    "The camera; third in the window and others with --render, unless given");
+        picture.declare(command);
+        spawn.declare(command);
     }
-    return client.console().exit_status();
+
+    [[nodiscard]] Result<> check() const {
+        if (world.host && !world.connect.empty()) {
+            return error("usage", "--host opens your own world, so it cannot go with --connect");
+        }
+        if (headless && picture.render)
+            return error("usage", "--headless draws nothing, so it cannot go with --render");
+        if (view == "others" && !picture.render) return error("usage", "--view others goes with --render");
+        if (spawn.barcode.empty()) {
+            if (spawn != SpawnFlags()) return error("usage", "--spawnView, --count and --spawnScale go with --spawn");
+        } else if (!headless && !picture.render) {
+            return error("usage", "--spawn needs --render --out FILE.png, or --headless");
+        } else if (world.host || !world.connect.empty() || !world.script.empty()) {
+            return error("usage", "--spawn has no world, so it cannot go with --connect, --host or --exec");
+        }
+        return {};
+    }
+
+    [[nodiscard]] ui::View view_or(ui::View fallback) const {
+        return view.empty() ? fallback : ui::View(std::ranges::find(ui::view_names, view) - ui::view_names.begin());
+    }
+};
+
+Result<int> run_world(const Program& program, const Flags& flags, const std::optional<Picture>& picture) {
+    catch_stop_signals();
+    if (picture) return run_render(program, flags.world, flags.view_or(ui::View::others), *picture);
+    if (flags.headless) return run_headless(program, flags.world);
+    return run_window(program, flags.world, flags.view_or(ui::View::third));
 }
 
 int run(int count, const char* const* arguments) {
     Program program("dh-client", "Wear an avatar among other people");
-    WorldFlags flags;
-    bool headless = false;
+    Flags flags;
     flags.declare(program.command());
-    program.command().flag("--headless", headless, "No window and no GPU; reads console lines from standard input");
     if (const auto status = program.parse(count, arguments)) return *status;
-    if (flags.host && !flags.connect.empty()) {
-        log_diagnostic(error("usage", "--host opens your own world, so it cannot go with --connect"));
+    const Result<> usage = flags.check();
+    const Result<std::optional<Picture>> picture = flags.picture.read();
+    if (!usage || !picture) {
+        log_diagnostic(usage ? picture.error() : usage.error());
         return 2;
     }
 
-    catch_stop_signals();
-    Preferences preferences;
-    const Result<Launch> launched = launch(program, flags, preferences, print_line);
-    if (!launched) return exit_status(std::unexpected(launched.error()));
-    return run_headless(*launched->client);
+    if (!flags.spawn.barcode.empty()) return exit_status(run_spawn(program, flags.spawn, *picture));
+    const Result<int> status = run_world(program, flags, *picture);
+    return status ? *status : exit_status(std::unexpected(status.error()));
 }
 
 }  // namespace

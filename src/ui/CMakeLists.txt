@@ -1,0 +1,1 @@
+dh_layer(ui USES client cook render LIBRARIES PkgConfig::sdl2)
