@@ -12,8 +12,6 @@ namespace {
 
 using pallet::Barcode;
 
-constexpr std::size_t max_definition_values = 400'000;
-
 Result<Json> checked(Json value, DefinitionKind kind, const pallet::ReferenceResolver& resolve) {
     Diagnostics problems;
     check_value(value, definition_type(kind).type(), resolve, problems);
@@ -21,12 +19,6 @@ Result<Json> checked(Json value, DefinitionKind kind, const pallet::ReferenceRes
         if (problem.severity == Severity::error) return std::move(problem);
     }
     return value;
-}
-
-void drop_removed_components(Json& holder) {
-    if (!holder["components"].is_array()) return;
-    std::erase_if(holder.edit("components").edit_items(),
-                  [](const Json& component) { return component["remove"].boolean(); });
 }
 
 }  // namespace
@@ -111,9 +103,6 @@ Result<Json> load_definition(const Content& content, const Barcode& barcode) {
         if (levels.back().find("detectedRig") != nullptr) folded.erase("detectedRig");
         folded = fold(std::move(folded), levels.back());
     }
-    drop_removed_components(folded);
-    if (folded["children"].is_array())
-        std::ranges::for_each(folded.edit("children").edit_items(), drop_removed_components);
     return folded;
 }
 

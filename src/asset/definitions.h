@@ -8,6 +8,7 @@
 namespace dh::asset {
 
 inline constexpr std::uint64_t max_definition_size = 4 * mib;
+inline constexpr std::size_t max_definition_values = 400'000;
 inline constexpr std::size_t max_inheritance_depth = 32;
 
 /// What loading reads from: a closure, or a build in progress. Safe to share between threads.

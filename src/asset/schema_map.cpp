@@ -78,6 +78,7 @@ const Type& map() {
                 {"render", record("render", "The keys of a `.dh-look`.", look_fields(), spell_out_colors),
                  "Laid over `look`."},
                 {"entities", list(entity), "Replaces an inherited list."},
+                {"license", license(), "Who may pass it on."},
             });
     }();
     return *type;

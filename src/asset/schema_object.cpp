@@ -12,6 +12,7 @@ TypePtr component(std::string_view name, std::string_view help, std::vector<Fiel
                   {
                       {.key = "$type", .type = choice({name}), .help = "The kind of component.", .required = true},
                       {"id", text(), "Tells apart two of a kind on one node."},
+                      {"enabled", boolean(), "Off, it does nothing."},
                       {"remove", boolean(), "Drops the inherited component of this kind and ID."},
                   });
     return record(name, help, std::move(fields));
@@ -156,18 +157,6 @@ TypePtr expression() {
                   });
 }
 
-TypePtr license() {
-    return record("license", "Who may do what. The strictest among all that is inherited or added wins.",
-                  {
-                      {"name", text(), "Such as `CC0-1.0`."},
-                      {"url", text(), "Where its text is."},
-                      {"authors", list(text()), "Who made the work."},
-                      {"wear", choice({"everyone", "author"}), "Who may wear it. Default `everyone`."},
-                      {"redistribute", boolean(), "Whether those who receive it may export or extract it."},
-                      {"terms", types::map(anything()), "Any further terms, such as a VRM's."},
-                  });
-}
-
 std::vector<Field> object_fields() {
     return {
         {"model", reference(Target::model), "A `.glb`, `.gltf`, `.vrm` or `.fbx`.", "baseMesh"},
@@ -178,6 +167,7 @@ std::vector<Field> object_fields() {
         {"expressions", types::map(expression()), "By name."},
         {"license", license(), "Who may wear and pass it on."},
         {"properties", types::map(anything()), "Free-form values for games."},
+        {"measuredPlacements", types::map(vector(16, 1e30)), "The build writes it, to place stand-ins."},
     };
 }
 
@@ -190,6 +180,18 @@ TypePtr four_ways(std::string_view name, std::string_view help, const TypePtr& v
 }
 
 }  // namespace
+
+TypePtr license() {
+    return record("license", "Who may do what. The strictest among all that is inherited or added wins.",
+                  {
+                      {"name", text(), "Such as `CC0-1.0`."},
+                      {"url", text(), "Where its text is."},
+                      {"authors", list(text()), "Who made the work."},
+                      {"wear", choice({"everyone", "author"}), "Who may wear it. Default `everyone`."},
+                      {"redistribute", boolean(), "Whether those who receive it may export or extract it."},
+                      {"terms", types::map(anything()), "Any further terms, such as a VRM's."},
+                  });
+}
 
 std::vector<Field> rig_fields() {
     std::vector<Field> bones;

@@ -23,6 +23,7 @@ using pallet::TypePtr;
 [[nodiscard]] TypePtr definition(std::string_view name, std::string_view help, Target inherits,
                                  std::vector<Field> fields, void (*finish)(Json&, Diagnostics&) = nullptr);
 
+[[nodiscard]] TypePtr license();
 [[nodiscard]] std::vector<Field> rig_fields();
 
 const Type& object();

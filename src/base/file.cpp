@@ -141,6 +141,18 @@ bool File::try_lock() const {
     return flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
 }
 
+Result<ScratchFolder> ScratchFolder::create() {
+    std::error_code ignored;
+    std::string pattern = fs::temp_directory_path(ignored) / "dh-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) return failure("make the folder", pattern);
+    return ScratchFolder(pattern);
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    if (!path_.empty()) fs::remove_all(path_, ignored);
+}
+
 ScratchFile::ScratchFile(File file, fs::path target, WriteOptions options)
     : file_(std::move(file)), target_(std::move(target)), options_(options) {}
 

@@ -60,6 +60,21 @@ private:
     fs::path path_;
 };
 
+/// A fresh folder among the system's temporary files, removed with all it holds.
+class ScratchFolder {
+public:
+    [[nodiscard]] static Result<ScratchFolder> create();
+    ScratchFolder(ScratchFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+    ~ScratchFolder();
+
+    [[nodiscard]] const fs::path& path() const { return path_; }
+
+private:
+    explicit ScratchFolder(fs::path path) : path_(std::move(path)) {}
+
+    fs::path path_;
+};
+
 struct WriteOptions {
     /// Whether the content must survive a power cut. What can be made again need not.
     bool durable = true;

@@ -39,8 +39,8 @@ void run_pipeline(std::size_t count, std::size_t window, const std::function<voi
                   stage(tbb::filter_mode::parallel, prepare);
     for (const auto& work : ordered) stages = stages & stage(tbb::filter_mode::serial_in_order, work);
     // Items leave in order, so those under way are always consecutive.
-    tbb::parallel_pipeline(
-        window, stages & tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, [](std::size_t) {}));
+    const auto leave = tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order, [](std::size_t) {});
+    tbb::this_task_arena::isolate([&] { tbb::parallel_pipeline(window, stages & leave); });
 }
 
 }  // namespace dh

@@ -11,11 +11,6 @@ namespace {
 
 constexpr std::size_t excerpt_reach = 80;
 
-std::string_view severity_word(Severity severity) {
-    if (severity == Severity::note) return "note";
-    return severity == Severity::warning ? "warning" : "error";
-}
-
 // The source line, cut to the neighborhood of the column, and a caret under that column.
 std::string describe_excerpt(const Diagnostic& diagnostic) {
     std::string line = diagnostic.excerpt;
@@ -55,6 +50,11 @@ Diagnostic Diagnostic::as(Severity level) && {
 
 Diagnostic make_diagnostic(Severity severity, const char* code, fmt::string_view format, fmt::format_args arguments) {
     return {.severity = severity, .code = code, .message = fmt::vformat(format, arguments)};
+}
+
+std::string_view severity_word(Severity severity) {
+    if (severity == Severity::note) return "note";
+    return severity == Severity::warning ? "warning" : "error";
 }
 
 bool has_errors(const Diagnostics& diagnostics) {

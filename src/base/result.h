@@ -68,6 +68,7 @@ template <class... Args>
     return make_diagnostic(Severity::note, code, format, fmt::make_format_args(arguments...));
 }
 
+[[nodiscard]] std::string_view severity_word(Severity severity);
 [[nodiscard]] bool has_errors(const Diagnostics& diagnostics);
 
 /// The text for a terminal: code, place, message, then any excerpt and remedy. Holds no control character but "\n".

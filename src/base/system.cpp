@@ -2,6 +2,7 @@
 
 #include <pwd.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -55,6 +56,19 @@ void catch_stop_signals() {
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
     std::ignore = std::signal(SIGPIPE, SIG_IGN);
+}
+
+void release_stop_signals() {
+    std::ignore = std::signal(SIGINT, SIG_DFL);
+    std::ignore = std::signal(SIGTERM, SIG_DFL);
+    stop_flag = false;
+}
+
+void raise_open_file_limit() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 bool stop_requested() {

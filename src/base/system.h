@@ -18,5 +18,10 @@ namespace dh {
 /// From now on SIGINT and SIGTERM set `stop_requested` and do not kill; a second one kills. SIGPIPE is ignored.
 void catch_stop_signals();
 [[nodiscard]] bool stop_requested();
+/// Undoes `catch_stop_signals`, and forgets any request.
+void release_stop_signals();
+
+/// Takes the most open files that the system allows: each open pallet and each connection is one.
+void raise_open_file_limit();
 
 }  // namespace dh

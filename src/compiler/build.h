@@ -47,4 +47,7 @@ struct BuildReport {
 /// Builds source pallets. One that fails leaves its last output whole, and those that do not need it still build.
 [[nodiscard]] BuildReport build(const pallet::Workspace& workspace, const BuildOptions& options);
 
+/// The ID of every source pallet, sorted.
+[[nodiscard]] std::vector<std::string> source_ids(const pallet::Workspace& workspace);
+
 }  // namespace dh::compiler

@@ -54,7 +54,7 @@ public:
 
     Result<> run(const PackProgress& progress) {
         DH_TRY(plan());
-        std::vector<Buffer> buffers(std::min(4 * core_count(), max_window));
+        std::vector<Buffer> buffers(std::clamp<std::size_t>(chunks_.size(), 1, std::min(4 * core_count(), max_window)));
         const auto buffer = [&](std::size_t index) -> Buffer& { return buffers[index % buffers.size()]; };
         Result<> outcome;
         std::atomic<bool> failed = false;
@@ -89,7 +89,7 @@ private:
             Entry& entry = header_.entries[i];
             // Room for the widest number that the stored size can be.
             entry.stored_size = entry.size > chunk_size ? 2 * entry.size : entry.size;
-            const std::uint64_t size = stored(i) != nullptr ? stored(i)->entry->stored_size : entry.size;
+            const std::uint64_t size = stored(i) != nullptr ? stored(i)->entry.stored_size : entry.size;
             for (std::uint64_t offset = 0; offset == 0 || offset < size; offset += chunk_size) {
                 chunks_.push_back({i, offset, std::min(chunk_size, size - offset), offset + chunk_size >= size});
             }
@@ -106,7 +106,7 @@ private:
             Entry& entry = header_.entries[i];
             entry.stored_size = 0;
             if (stored(i) != nullptr) {
-                entry = *stored(i)->entry;
+                entry = stored(i)->entry;
                 entry.path = sources_[i]->path;
             } else if (entry.size > chunk_size && samples_shrink(i)) {
                 entry.codec = Codec::zstd;
@@ -135,7 +135,7 @@ private:
         into.resize(chunk.size);
         const NewEntry& source = *sources_[chunk.entry];
         if (const StoredContent* old = stored(chunk.entry)) {
-            return old->pallet->read_raw(old->entry->offset + chunk.offset, into);
+            return DH_TRY(File::open(old->pallet_file)).read_at(old->entry.offset + chunk.offset, into);
         }
         if (const auto* bytes = std::get_if<Bytes>(&source.content)) {
             std::ranges::copy(ByteView(*bytes).subspan(chunk.offset, chunk.size), into.begin());
@@ -202,13 +202,13 @@ private:
     std::uint64_t flushed_ = 0;
 };
 
-std::uint64_t content_size(const NewEntry& entry) {
-    if (const auto* bytes = std::get_if<Bytes>(&entry.content)) return bytes->size();
-    if (const auto* file = std::get_if<FileContent>(&entry.content)) return file->size;
-    return std::get<StoredContent>(entry.content).entry->size;
-}
-
 }  // namespace
+
+std::uint64_t NewEntry::size() const {
+    if (const auto* bytes = std::get_if<Bytes>(&content)) return bytes->size();
+    if (const auto* file = std::get_if<FileContent>(&content)) return file->size;
+    return std::get<StoredContent>(content).entry.size;
+}
 
 Result<PalletPtr> write_pallet(const File& file, const Manifest& manifest, std::span<const NewEntry> entries,
                                const PackProgress& progress, std::uint32_t epoch) {
@@ -222,7 +222,7 @@ Result<PalletPtr> write_pallet(const File& file, const Manifest& manifest, std::
     Header header{manifest, epoch};
     for (const NewEntry* source : sources) {
         DH_TRY(check_path(source->path));
-        header.entries.push_back({source->path, content_size(*source)});
+        header.entries.push_back({source->path, source->size()});
         if (header.entries.back().size > max_entry_size) {
             return error("tooLarge", "\"{}\" is {}; a file in a pallet must be under 2 GiB", source->path,
                          size_text(header.entries.back().size));

@@ -14,13 +14,17 @@ struct FileContent {
 
 /// An entry of another pallet, copied as stored with no hashing or compression.
 struct StoredContent {
-    PalletPtr pallet;
-    const Entry* entry = nullptr;
+    /// Opened only while it is copied, since there may be more of these than a process may hold open.
+    fs::path pallet_file;
+    Entry entry;
 };
 
 struct NewEntry {
     std::string path;
     std::variant<Bytes, FileContent, StoredContent> content;
+
+    /// Once decoded.
+    [[nodiscard]] std::uint64_t size() const;
 };
 
 /// Told the bytes packed so far and the total, from one thread at a time.

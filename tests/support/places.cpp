@@ -7,16 +7,7 @@
 
 namespace dh::test {
 
-TempFolder::TempFolder() {
-    std::string pattern = fs::temp_directory_path() / "dh-test-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-    path_ = pattern;
-}
-
-TempFolder::~TempFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
+TempFolder::TempFolder() : folder_(must(ScratchFolder::create())) {}
 
 void put_file(const fs::path& path, std::string_view text) {
     put_file(path, bytes_of(text));

@@ -8,15 +8,12 @@ namespace dh::test {
 class TempFolder {
 public:
     TempFolder();
-    TempFolder(const TempFolder&) = delete;
-    TempFolder& operator=(const TempFolder&) = delete;
-    ~TempFolder();
 
-    [[nodiscard]] const fs::path& path() const { return path_; }
-    [[nodiscard]] fs::path operator/(const fs::path& name) const { return path_ / name; }
+    [[nodiscard]] const fs::path& path() const { return folder_.path(); }
+    [[nodiscard]] fs::path operator/(const fs::path& name) const { return path() / name; }
 
 private:
-    fs::path path_;
+    ScratchFolder folder_;
 };
 
 /// Writes a file and its folders; throws on failure.

@@ -74,6 +74,7 @@ Command Command::verb(const std::string& name, const std::string& help, std::fun
 
 Program::Program(const std::string& name, const std::string& description)
     : app_(std::make_unique<CLI::App>(description, name)) {
+    raise_open_file_limit();
     app_->set_version_flag("--version", name + " " DH_VERSION);
     app_->add_option("--workspace", workspace_, "The folder of content")->type_name("DIR");
     app_->add_option("--home", home_, "The folder of this user's identity, preferences and stores")->type_name("DIR");
@@ -91,6 +92,8 @@ std::optional<int> Program::parse(int count, const char* const* arguments) {
         return std::nullopt;
     } catch (const VerbEnded& ended) {
         return ended.status;
+    } catch (const std::bad_alloc&) {
+        return exit_status(error("outOfMemory", "there is not enough memory for this"));
     } catch (const CLI::Success& asked) {
         return app_->exit(asked);
     } catch (const CLI::ParseError& wrong) {
@@ -137,6 +140,10 @@ Result<pallet::Workspace> Program::workspace() const {
     Result<pallet::Workspace> workspace = pallet::Workspace::open(workspace_root(), warnings);
     for (const Diagnostic& each : warnings) log_diagnostic(each);
     return workspace;
+}
+
+std::vector<std::string> split_words(const std::string& line) {
+    return CLI::detail::split_up(line);
 }
 
 void print_json(const Json& value) {

@@ -68,6 +68,9 @@ private:
     std::string workspace_;
 };
 
+/// Splits a typed line at spaces, keeping what is in quotes together.
+[[nodiscard]] std::vector<std::string> split_words(const std::string& line);
+
 /// Writes one line of JSON to standard output.
 void print_json(const Json& value);
 

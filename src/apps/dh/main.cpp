@@ -1,10 +1,12 @@
-#include "apps/dh/verbs.h"
-#include "base/log.h"
+#include <cstdio>
 
-int main(int count, char** arguments) {
-    using namespace dh::apps;
+#include "apps/dh/verbs.h"
+
+int dh::apps::run_tool(const std::vector<std::string>& arguments) {
     Tool tool;
-    tool.program.command().flag("--json", tool.json, "Print the result as one JSON object");
+    tool.program.command()
+        .flag("--json", tool.json, "Print the result as one JSON object")
+        .flag("-v,--verbose", tool.verbose, "Say more");
     add_workspace_verbs(tool);
     add_import_verb(tool);
     add_build_verbs(tool);
@@ -12,7 +14,15 @@ int main(int count, char** arguments) {
     add_inspect_verb(tool);
     add_export_verb(tool);
     add_shell_verbs(tool);
-    if (const std::optional<int> status = tool.program.parse(count, arguments)) return *status;
+
+    std::vector<const char*> pointers;
+    pointers.reserve(arguments.size());
+    for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
+    if (const auto status = tool.program.parse(static_cast<int>(pointers.size()), pointers.data())) return *status;
     fmt::print(stderr, "{}", tool.program.help());
     return 2;
+}
+
+int main(int count, char** arguments) {
+    return dh::apps::run_tool({arguments, arguments + count});
 }

@@ -22,6 +22,12 @@ struct Tool {
 
 [[nodiscard]] Json to_json(const Diagnostics& diagnostics);
 
+/// Whether an argument means a `.pallet` file rather than a pallet ID.
+[[nodiscard]] bool names_a_file(const std::string& name);
+
+/// Runs one command line, whose first word is the program's name, and gives the exit status.
+[[nodiscard]] int run_tool(const std::vector<std::string>& arguments);
+
 void add_workspace_verbs(Tool& tool);
 void add_import_verb(Tool& tool);
 void add_build_verbs(Tool& tool);

@@ -1,0 +1,85 @@
+#include <algorithm>
+
+#include "asset/schemas.h"
+#include "asset/thumbnail.h"
+#include "base/text.h"
+#include "compiler/stages/job.h"
+
+namespace dh::compiler {
+namespace {
+
+std::string folder_of(std::string_view path) {
+    return std::string(path.substr(0, path.rfind('/') + 1));
+}
+
+Result<Artifact> shrink_picture(const Job& job, const SourceFile& picture) {
+    cook::Image image = DH_TRY(cook::decode_upright_image(DH_TRY(job.read(picture.disk))));
+    if (const std::uint32_t longest = std::max(image.width, image.height); longest > asset::max_thumbnail_side) {
+        const auto shrink = [&](std::uint32_t side) {
+            return std::max(side * asset::max_thumbnail_side / longest, 1U);
+        };
+        image = resize_image(image, shrink(image.width), shrink(image.height), true);
+    }
+    return Artifact{
+        {{"picture", encode_png(image)}}, {}, Json::object({{"width", image.width}, {"height", image.height}})};
+}
+
+Result<Bytes> make_thumbnail(Job& job, const SourceFile& picture, const Hash& definition) {
+    const Hash key = start_key("thumbnail").add(DH_TRY(job.hash_of(picture.disk)).bytes).finish();
+    const Artifact small =
+        DH_TRY(job.run.cache.find_or_make("textures", key, [&] { return shrink_picture(job, picture); }));
+    const auto side = [&](std::string_view name) { return static_cast<std::uint32_t>(small.facts[name].integer()); };
+    return asset::write_thumbnail(
+        {side("width"), side("height"), definition, DH_TRY(read_content(small.entries.front()))});
+}
+
+}  // namespace
+
+void find_thumbnails(Job& job) {
+    // By folder, who could claim a plain "thumbnail.png": its avatars, or its maps if it has none.
+    std::map<std::string, std::array<std::vector<std::string>, 2>> claims;
+    for (const auto& [path, definition] : job.draft.definitions) {
+        if (!is_loadable(path)) continue;
+        if (const SourceFile* own = job.tree.find(pallet::with_extension(path, ".thumbnail.png"));
+            own != nullptr && own->kind == FileKind::image) {
+            job.thumbnails[path] = own;
+        }
+        const asset::DefinitionKind kind = *asset::definition_kind(path);
+        if (kind != asset::DefinitionKind::object)
+            claims[folder_of(path)][kind == asset::DefinitionKind::map ? 1 : 0].push_back(path);
+    }
+    for (const auto& [folder, kinds] : claims) {
+        const SourceFile* shared = job.tree.find(folder + "thumbnail.png");
+        if (shared == nullptr || shared->kind != FileKind::image) continue;
+        const std::vector<std::string>& rivals = kinds[kinds[0].empty() ? 1 : 0];
+        if (rivals.size() == 1) {
+            job.thumbnails.emplace(rivals.front(), shared);
+        } else {
+            job.report(warning("ambiguousThumbnail", "this could be the picture of any of: {}", joined(rivals, ", "))
+                           .with_remedy(fmt::format("name it after one, such as \"{}.thumbnail.png\"",
+                                                    pallet::stem_of(rivals.front()))),
+                       shared);
+        }
+    }
+}
+
+void seal_definitions(Job& job) {
+    for (const auto& [path, definition] : job.draft.definitions) {
+        std::string text = definition.pretty();
+        if (text.size() > asset::max_definition_size) text = definition.compact();
+        job.add(path, {{}, Bytes(bytes_of(text))});
+
+        const auto picture = job.thumbnails.find(path);
+        if (picture == job.thumbnails.end()) continue;
+        if (Result<Bytes> thumbnail = make_thumbnail(job, *picture->second, sha256(bytes_of(text)))) {
+            job.add(asset::thumbnail_of({job.manifest.id, path}).path, {{}, *std::move(thumbnail)});
+        } else {
+            const Diagnostic cause = job.explain_unreadable(*picture->second, std::move(thumbnail.error()));
+            job.report(warning("unreadableThumbnail", "\"{}\" gets no picture: {}", path, cause.message)
+                           .with_remedy(cause.remedy),
+                       picture->second);
+        }
+    }
+}
+
+}  // namespace dh::compiler
