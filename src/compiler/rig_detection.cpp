@@ -36,6 +36,10 @@ constexpr std::array<Viseme, 15> visemes{{
     {"rr", "rr", "rr"},
 }};
 
+Json both(const Json& left, const Json& right) {
+    return left.is_null() || right.is_null() ? Json() : Json::array({left, right});
+}
+
 class ShapeNames {
 public:
     explicit ShapeNames(std::span<const std::string> names) : names_(names), words_(names.begin(), names.end()) {}
@@ -56,9 +60,7 @@ public:
 
     /// One shape for the left eye and one for the right, or null.
     [[nodiscard]] Json find_pair(std::string_view left_aliases, std::string_view right_aliases) const {
-        const Json left = find(left_aliases, Side::left);
-        const Json right = find(right_aliases, Side::right);
-        return left.is_null() || right.is_null() ? Json() : Json::array({left, right});
+        return both(find(left_aliases, Side::left), find(right_aliases, Side::right));
     }
 
     [[nodiscard]] Json find_for_both_eyes(std::string_view aliases) const {
@@ -87,7 +89,8 @@ void set_if_found(Json& rig, std::string_view group, std::string_view key, Json 
 Json find_blink(const ShapeNames& shapes) {
     const Json blink =
         shapes.find_for_both_eyes("eyeblink vrcblink blink eyeclose eyeclosed eyesclosed eyesclose まばたき");
-    return blink.is_null() ? shapes.find_pair("eyecloseh", "eyecloseh") : blink;
+    // Autodesk's Character Generator runs the side into the word.
+    return blink.is_null() ? both(shapes.find("leyecloseh"), shapes.find("reyecloseh")) : blink;
 }
 
 void add_gaze(Json& rig, const ShapeNames& shapes, bool has_eye_bones) {

@@ -37,7 +37,14 @@ Objects: {
             UV: *4 { a: 0,0, 1,0.25 }
             UVIndex: *7 { a: 0,1,1,0,0,0,0 }
         }
+        LayerElementMaterial: 0 {
+            MappingInformationType: "AllSame"
+            ReferenceInformationType: "IndexToDirect"
+            Materials: *1 { a: 0 }
+        }
         Layer: 0 {
+            LayerElement: { Type: "LayerElementMaterial"
+                TypedIndex: 0 }
             LayerElement: { Type: "LayerElementNormal"
                 TypedIndex: 0 }
             LayerElement: { Type: "LayerElementUV"

@@ -200,6 +200,29 @@ TEST(Import, AnAvatarSavedInMidStrideRestsInItsBindPose) {
     EXPECT_NEAR(desk.import_and_inspect(desk.put_model("nova.glb", scene))["bounds"]["max"][2].number(), 0.12, 1e-3);
 }
 
+TEST(Import, RigifysLooseLimbsAreHungFromItsSpine) {
+    const Desk desk;
+    cook::Scene scene =
+        skeleton({"DEF-spine,DEF-spine.001,DEF-spine.002,DEF-spine.003,DEF-spine.004,DEF-spine.005",
+                  "DEF-shoulder%,DEF-upper_arm%,DEF-forearm%,DEF-hand%", "DEF-thigh%,DEF-shin%,DEF-foot%,DEF-toe%"});
+    const std::vector<Mat4> pose = cook::rest_pose(scene);
+    for (const std::string name : {"DEF-shoulder", "DEF-upper_arm", "DEF-thigh"}) {
+        for (const std::uint32_t node : {node_named(scene, name + ".L"), node_named(scene, name + ".R")}) {
+            scene.nodes[node].parent = cook::none;
+            scene.nodes[node].local = Transform::from_matrix(pose[node]);
+        }
+    }
+    add_node(scene, "DEF-nose", cook::none, {0, 1.55F, 0.1F});
+    add_node(scene, "head", cook::none, {0, 1.6F, 0});
+    add_body(scene);
+    const Json found = desk.import_and_inspect(desk.put_model("nova.glb", scene));
+    EXPECT_EQ(found["humanoid"]["Hips"].text(), "DEF-spine");
+    EXPECT_EQ(found["humanoid"]["UpperChest"].text(), "DEF-spine.003");
+    EXPECT_EQ(found["humanoid"]["Head"].text(), "DEF-spine.005");
+    EXPECT_EQ(found["humanoid"]["LeftShoulder"].text(), "DEF-shoulder.L");
+    EXPECT_LT(glm::distance(to_vec3(found["bounds"]["max"]), Vec3(0.72F, 1.62F, 0.12F)), 1e-3F);
+}
+
 TEST(Import, ChainsNamedLikeHairAndSkirtsGetSprings) {
     const Desk desk;
     cook::Scene scene = skeleton();

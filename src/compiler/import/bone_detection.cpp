@@ -183,7 +183,7 @@ private:
     void find_head() {
         const std::uint32_t chest = fork_of(arm);
         std::uint32_t head = named_under(chest, "head 頭");
-        if (head == none) head = named("head 頭");
+
         if (head == none && chest != none) {
             const auto off_the_arms = [&](std::uint32_t node) {
                 return tree_.is_under(node, chest) && std::ranges::none_of(sides, [&](Side side) {
@@ -197,7 +197,7 @@ private:
                 if (tree_[node].children.size() > 1) break;
             }
         }
-        at(Bone::head) = head;
+        at(Bone::head) = head == none ? named("head 頭") : head;
     }
 
     void find_torso() {
@@ -252,7 +252,9 @@ private:
             if (finger > 0 && name.has("metacarpal palm carpal")) continue;
             // Biped numbers them: Finger0 is the thumb.
             const bool numbered = name.match("finger") == NameMatch::whole && name.number == std::to_string(finger);
-            if (numbered || name.has(finger_words[finger])) return node;
+            // Where others count from 0, that one lies in the palm.
+            const bool in_palm = finger > 0 && name.number == "0" && tree_[node].size > 3;
+            if (numbered || (name.has(finger_words[finger]) && !in_palm)) return node;
         }
         return none;
     }

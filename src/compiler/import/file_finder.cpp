@@ -94,6 +94,7 @@ Result<Bytes> FileFinder::read(std::string_view written) const {
     const fs::path found = find(path);
     if (found.empty()) {
         std::vector<std::string> folders;
+        folders.reserve(search_.folders.size());
         for (const fs::path& folder : search_.folders) folders.push_back('"' + folder.string() + '"');
         return error("missingFile", R"(found neither "{}" nor a file named like "{}" under {}, where a model may look)",
                      path, fs::path(path).filename().string(), joined(folders, " or "))

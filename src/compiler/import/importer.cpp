@@ -215,6 +215,9 @@ Result<pallet::Barcode> import_model(const pallet::Workspace& workspace, const I
     Diagnostics about_model;
     Result<ModelFile> model = read_model(options, about_model);
     if (!model) return naming_model(std::move(model.error()));
+    if (options.kind == ImportKind::avatar && !states_motion(*model) && join_rigify_bones(model->scene)) {
+        about_model.push_back(note("joinedRigify", "Rigify's loose deforming bones now hang from its spine"));
+    }
     Draft draft(*std::move(model), about_model);
     Result<std::string> path = convert(draft, options.kind, destination);
     if (!path) return naming_model(std::move(path.error()));

@@ -40,6 +40,12 @@ std::vector<bool> drawn_slots(const cook::Scene& scene) {
     return drawn;
 }
 
+/// A download that was cut short lacks its closing mark. Looking for that is far quicker than decoding.
+bool is_whole(ByteView image, cook::ImageFormat format) {
+    return cook::image_format(image) == format &&
+           text_of(image).rfind(format == cook::ImageFormat::png ? "IEND" : "\xFF\xD9") != std::string_view::npos;
+}
+
 /// A build turns a JPEG file as its EXIF data says, but a model's UVs ignore that.
 bool is_turned_by_exif(ByteView jpeg) {
     if (!text_of(jpeg).contains("Exif")) return false;
@@ -49,7 +55,7 @@ bool is_turned_by_exif(ByteView jpeg) {
 }
 
 void make_portable(Bytes image, TextureFile& file) {
-    const bool jpeg = cook::image_format(image) == cook::ImageFormat::jpeg && !is_turned_by_exif(image);
+    const bool jpeg = is_whole(image, cook::ImageFormat::jpeg) && !is_turned_by_exif(image);
     file.extension = jpeg ? ".jpg" : ".png";
     file.hash = sha256(image);
     file.bytes = jpeg ? std::move(image) : as_png(std::move(image));
@@ -107,7 +113,7 @@ void remove_channel(Json& material, std::string_view channel) {
 }  // namespace
 
 Result<Bytes> as_png(Bytes image) {
-    if (cook::image_format(image) == cook::ImageFormat::png) return image;
+    if (is_whole(image, cook::ImageFormat::png)) return image;
     return cook::encode_png(DH_TRY(cook::decode_image(image)));
 }
 

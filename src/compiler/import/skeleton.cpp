@@ -8,9 +8,9 @@
 namespace dh::compiler {
 namespace {
 
-constexpr std::string_view tool_words = "mixamorig def org bip j c b bn jnt joint bone armature cc adj skel";
+constexpr std::string_view tool_words = "mixamorig def bip j c b bn jnt joint bone armature cc adj skel";
 constexpr std::string_view helper_words =
-    "ik fk ctrl control pole target twist roll mch tweak helper socket end nub leaf tip 先 捩 ＩＫ";
+    "ik fk ctrl control pole target twist roll org mch tweak helper socket end nub leaf tip 捩 ＩＫ";
 
 }  // namespace
 

@@ -1,11 +1,15 @@
 #pragma once
 
-// Makes an avatar stand as the engine expects. Each step is baked into the scene, and keeps every index.
+// Makes an avatar stand as the engine expects. Each step is baked into the scene; all but the first keep every index.
 
 #include "asset/bones.h"
 #include "cook/scene.h"
 
 namespace dh::compiler {
+
+/// Rigify ties its deforming bones together by constraints, which no file carries, so its limbs arrive loose from the
+/// spine. This hangs them from it, where they are. True if any moved, and then the nodes have new indices.
+bool join_rigify_bones(cook::Scene& scene);
 
 /// Where the file was saved in mid-stride, returns the skeleton to the pose that it was skinned in. True if it did.
 bool undo_action_pose(cook::Scene& scene, const asset::BoneMap& bones);

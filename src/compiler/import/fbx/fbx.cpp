@@ -40,13 +40,12 @@ Bytes hide_from_assimp(ByteView bytes, const Document& document) {
         if (!name.empty()) copy[name.data() - text_of(bytes).data()] = std::byte{'_'};
     };
     constexpr std::array<std::string_view, 5> needed{"Model", "Material", "Texture", "LayeredTexture", "Video"};
-    constexpr std::array<std::string_view, 4> needed_layers{"LayerElement", "LayerElementUV", "LayerElementColor",
-                                                            "LayerElementMaterial"};
     for (const Record& object : document.objects()) {
         if (!is_mesh(object) && std::ranges::count(needed, object.name) == 0) hide(object.name);
         for (const Record& layer : object.children) {
-            if (layer.name.starts_with("LayerElement") && std::ranges::count(needed_layers, layer.name) == 0)
-                hide(layer.name);
+            const bool needed_layer = layer.name == "LayerElementUV" || layer.name == "LayerElementColor" ||
+                                      &layer == &object["LayerElementMaterial"];
+            if (layer.name.starts_with("LayerElement") && !needed_layer) hide(layer.name);
         }
     }
     return copy;
@@ -84,13 +83,7 @@ FoldedNode fold_helpers(const aiNode* node) {
         return name.contains(helper_mark) ? name.substr(name.rfind(helper_mark) + helper_mark.size()) : "";
     };
     for (; !role(node).empty() && node->mNumChildren == 1; node = node->mChildren[0]) {
-        const Mat4 matrix = matrix_of(node->mTransformation);
-        // The format undoes the post-rotation; assimp applies it.
-        if (role(node) == "PostRotation") {
-            folded.local *= glm::transpose(matrix);
-        } else {
-            (role(node).starts_with("Geometric") ? folded.geometric : folded.local) *= matrix;
-        }
+        (role(node).starts_with("Geometric") ? folded.geometric : folded.local) *= matrix_of(node->mTransformation);
     }
     folded.local *= matrix_of(node->mTransformation);
     folded.node = node;
@@ -195,9 +188,27 @@ private:
             primitive.slot = triangles.mMaterialIndex;
             if (!primitive.indices.empty()) mesh.primitives.push_back(std::move(primitive));
         }
+        name_losses(geometry, mesh);
         scene_.nodes[node].mesh = scene_.meshes.size();
         scene_.meshes.push_back(std::move(mesh));
         return {};
+    }
+
+    /// assimp tells of these in its log alone.
+    void name_losses(const Geometry& geometry, const cook::SceneMesh& mesh) {
+        std::size_t triangles = 0;
+        for (const cook::Primitive& primitive : mesh.primitives) triangles += primitive.indices.size() / 3;
+        if (triangles < geometry.triangles) {
+            warnings_.push_back(warning("notImported", "{} triangles are left out, of polygons that cross themselves",
+                                        geometry.triangles - triangles)
+                                    .with_remedy("triangulate the mesh and export it again"));
+        }
+        if (triangles > 0 && mesh.primitives[0].uvs[0].empty() &&
+            (*geometry.record)["LayerElementUV"]["UV"].value(0).count > 0) {
+            warnings_.push_back(
+                warning("notImported", "the texture coordinates are left out, since they are not stored by corner")
+                    .with_remedy("export the model as a GLB"));
+        }
     }
 
     /// Beside a texture, vertex colors are nearly always a shader's masks, and would stain it.

@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::size_t max_clusters = 0xFFFF - 1;
 
+/// Triangulating takes time by the square of this.
+constexpr std::size_t max_polygon_sides = 10'000;
+
 struct LayerKind {
     std::string_view name;
     std::string_view values;
@@ -55,6 +58,9 @@ Result<std::vector<std::uint32_t>> resolve_layer(const Record& layer, const Laye
     const double value_count = std::floor(double(layer[kind.values].value(0).count) / double(kind.width));
     std::vector<std::uint32_t> resolved(geometry.corners.size(), cook::none);
     if (value_count == 0) return resolved;
+    if (indexed && mapping.starts_with("ByVert") && indices.size() != geometry.points.size()) {
+        return damaged(fmt::format("a mesh's vertices and {} differ in number", kind.values));
+    }
     for (std::size_t corner = 0; corner < resolved.size(); ++corner) {
         const std::size_t place = mapping == "ByPolygonVertex"    ? corner
                                   : mapping.starts_with("ByVert") ? geometry.corners[corner]
@@ -86,7 +92,7 @@ Result<> split_by_material(Geometry& geometry, const std::vector<std::uint32_t>&
     const Record& layer = (*geometry.record)["LayerElementMaterial"];
     const std::vector<double> materials = DH_TRY(layer["Materials"].numbers());
     const bool by_polygon =
-        layer["MappingInformationType"].text() == "ByPolygon" && !materials.empty() && std::ranges::max(materials) >= 0;
+        layer["MappingInformationType"].text() != "AllSame" && !materials.empty() && std::ranges::max(materials) >= 0;
     if (by_polygon && materials.size() != polygon_of.back() + 1)
         return damaged("a mesh's polygons and materials differ in number");
     std::map<double, std::size_t> split_of;
@@ -167,6 +173,7 @@ Result<Geometry> read_geometry(const Record& record) {
 
     std::vector<std::uint32_t> polygon_of;
     std::uint32_t polygon = 0;
+    std::size_t sides = 0;
     for (const double index : indices) {
         // A polygon's last corner is written complemented.
         const double point = index < 0 ? -index - 1 : index;
@@ -174,6 +181,12 @@ Result<Geometry> read_geometry(const Record& record) {
             return damaged("a polygon names a vertex that its mesh lacks");
         geometry.corners.push_back(static_cast<std::uint32_t>(point));
         polygon_of.push_back(index < 0 ? polygon++ : polygon);
+        if (++sides > max_polygon_sides) {
+            return error("hugePolygon", "a polygon has over {} sides", max_polygon_sides)
+                .with_remedy("triangulate the mesh and export it again");
+        }
+        if (sides > 2) ++geometry.triangles;
+        if (index < 0) sides = 0;
     }
     DH_TRY(read_layers(geometry, polygon_of));
     DH_TRY(split_by_material(geometry, polygon_of));

@@ -13,6 +13,8 @@ struct Geometry {
     std::vector<Vec3> points;
     /// For each corner of each polygon, its point.
     std::vector<std::uint32_t> corners;
+    /// That the polygons make.
+    std::size_t triangles = 0;
     /// The corners of each material's polygons, by first use: the vertices of assimp's meshes, in its order.
     std::vector<std::vector<std::uint32_t>> splits;
     /// By corner; empty if there are none. assimp loses those that are indexed by point, as Blender 4 writes them.

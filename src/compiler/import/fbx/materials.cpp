@@ -108,6 +108,10 @@ private:
             embedded != nullptr
                 ? Bytes(ByteView(reinterpret_cast<const std::byte*>(embedded->pcData), embedded->mWidth))
                 : files_.read(path);
+        if (!bytes && file_name(path) == ".") {
+            bytes = error("missingFile", "its exporter wrote no file name")
+                        .with_remedy("name an image in the material's .dh-mat");
+        }
         if (!bytes) {
             warnings_.push_back(warning("missingTexture", R"(material "{}" is drawn without a texture: {})", name_,
                                         bytes.error().message)
@@ -121,7 +125,10 @@ private:
     void bind(const aiMaterial& source, std::string_view channel, aiTextureType type) {
         const std::string path = path_of(source, type);
         if (path.empty() || material_.find(channel) != nullptr) return;
-        const std::uint32_t image = image_at(path);
+        // Old Blender links the color texture to an emission that is switched off.
+        float emission = 1;
+        if (type == aiTextureType_EMISSIVE) source.Get("$raw.EmissiveFactor", 0, 0, emission);
+        const std::uint32_t image = emission == 0 ? none : image_at(path);
         if (image == none) return;
         material_.set(channel, fmt::format("#{}", image));
         if (channel == "baseColor") base_image_ = image;
@@ -139,7 +146,7 @@ private:
     }
 
     /// In sRGB. Blender writes linear colors, and other programs the ones that they show.
-    Vec3 color_of(aiColor3D color) const {
+    Vec3 color_of(const aiColor3D& color) const {
         const auto encoded = [&](float value) {
             return from_blender_ ? linear_to_srgb(unit_range(value)) : unit_range(value);
         };

@@ -3,7 +3,7 @@
 #include "compiler/import/fbx/document.h"
 #include "compiler/import/file_finder.h"
 
-struct aiScene;
+struct aiScene;  // NOLINT(readability-identifier-naming): assimp's.
 
 namespace dh::compiler::fbx {
 

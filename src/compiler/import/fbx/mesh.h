@@ -2,7 +2,7 @@
 
 #include "compiler/import/fbx/geometry.h"
 
-struct aiMesh;
+struct aiMesh;  // NOLINT(readability-identifier-naming): assimp's.
 
 namespace dh::compiler::fbx {
 

@@ -210,8 +210,8 @@ std::optional<std::vector<double>> parse_numbers(std::string_view text) {
 
 template <class Element>
 std::vector<double> widened(const Bytes& bytes) {
-    const auto* first = reinterpret_cast<const Element*>(bytes.data());
-    return {first, first + bytes.size() / sizeof(Element)};
+    const std::span elements(reinterpret_cast<const Element*>(bytes.data()), bytes.size() / sizeof(Element));
+    return {elements.begin(), elements.end()};
 }
 
 std::optional<std::vector<double>> unpack_numbers(const Value& array) {
