@@ -2,6 +2,8 @@
 
 #include "asset/load.h"
 
+#include <algorithm>
+
 #include "bench.h"
 #include "pallet/workspace.h"
 

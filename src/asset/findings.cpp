@@ -70,7 +70,9 @@ void find_in_textures(const Object& object, Diagnostics& findings) {
 }
 
 void keep_largest(std::vector<Contributor>& contributors, std::size_t count) {
-    std::ranges::stable_sort(contributors, std::greater(), &Contributor::amount);
+    std::ranges::sort(contributors, [](const Contributor& a, const Contributor& b) {
+        return a.amount != b.amount ? a.amount > b.amount : a.name < b.name;
+    });
     contributors.resize(std::min(count, contributors.size()));
 }
 

@@ -11,8 +11,8 @@ struct LoadLimits {
     std::uint64_t decoded_bytes = 4 * gib;
     std::uint64_t triangles = 50'000'000;
     std::uint32_t nodes = 200'000;
-    /// Of every instance, with each vertex counted again for each shape that moves it.
-    std::uint64_t vertices = 400'000'000;
+    /// Of every instance: one for each vertex that each shape moves.
+    std::uint64_t shape_deltas = 200'000'000;
     /// How deep added objects may nest.
     std::uint32_t nesting = 16;
     /// Bounds the time and memory of assembly itself, whatever multiplies it: a step is about one value, node or joint

@@ -49,7 +49,7 @@ TEST(Limits, EachRefusalGivesTheValueAndTheLimit) {
     };
     EXPECT_THAT(refusal({.triangles = 4}), HasSubstr("5 triangles, and the limit is 4"));
     EXPECT_THAT(refusal({.nodes = 10}), HasSubstr("22 nodes, and the limit is 10"));
-    EXPECT_THAT(refusal({.vertices = 10}), HasSubstr("tooManyVertices"));
+    EXPECT_THAT(refusal({.shape_deltas = 5}), HasSubstr("6 moves"));
     EXPECT_THAT(refusal({.decoded_bytes = 200}), HasSubstr("the limit is 200"));
     EXPECT_THAT(stage.reads, testing::IsEmpty());
     EXPECT_EQ(code_of(stage.load("body.dh-avatar", {{.triangles = 5, .nodes = 22}})), "");

@@ -344,7 +344,7 @@ void link_armatures(Draft& draft) {
         if (index == draft.scopes[node.part].root) continue;
         for (const Json* link : node.components("dh.armatureLink")) {
             draft.loading.report(
-                error("misplacedLink", "\"{}\" is not added by a record, so it cannot be linked", node.name)
+                error("misplacedLink", "\"{:.200}\" is not added by a record, so it cannot be linked", node.name)
                     .at(link->origin)
                     .with_remedy("put the dh.armatureLink on the record that has the garment's \"source\""));
         }

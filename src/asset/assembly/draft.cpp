@@ -62,7 +62,7 @@ std::vector<std::string> node_candidates(const Draft& draft, std::string_view na
 }
 
 std::string place_text(const DraftNode& node) {
-    return node.parent == none ? "in this object" : fmt::format("on or below \"{}\"", node.name.substr(0, 256));
+    return node.parent == none ? "in this object" : fmt::format("on or below \"{:.200}\"", node.name);
 }
 
 }  // namespace
@@ -180,7 +180,7 @@ std::span<const NameIndex::Entry> Draft::find_shapes(std::string_view name, Orig
             error("unknownShape", "no shape \"{}\" {}", name, place_text(nodes[node])).at(named_at).as(severity), name,
             [&] { return shape_names.names(nodes[node].meshes); });
     }
-    return loading.spend(found.size()) ? found : found.first(0);
+    return loading.spend(found.size() * steps_of_name(name)) ? found : found.first(0);
 }
 
 std::span<const NameIndex::Entry> Draft::find_slots(const JsonMember& slot, std::uint32_t node,

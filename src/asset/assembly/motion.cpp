@@ -137,14 +137,15 @@ private:
             if (!stands(node) || !draft_.loading.ok()) continue;
             if (last != none && (node == last || !draft_.is_within(node, last))) {
                 draft_.loading.report(warning("brokenSpring",
-                                              R"(the joint "{}" is not below "{}", so the chain ends there)",
+                                              R"(the joint "{}" is not below "{:.200}", so the chain ends there)",
                                               path.text(), draft_.nodes[last].name)
                                           .at(path.origin)
                                           .with_remedy("list one chain, from its root to its tip"));
                 break;
             }
             if (last != none && swings_[last]) {
-                draft_.loading.report(warning("sharedSpringJoint", "\"{}\" is in two springs; the first one moves it",
+                draft_.loading.report(warning("sharedSpringJoint",
+                                              "\"{:.200}\" is in two springs; the first one moves it",
                                               draft_.nodes[last].name)
                                           .at(spring.origin));
             } else if (last != none) {
@@ -208,8 +209,9 @@ void write_constraints(const Draft& draft, Object& object) {
             if (waiting.try_emplace(node.index, read_constraint(*component, node.index, from), component->origin)
                     .second)
                 continue;
-            draft.loading.report(warning("extraConstraint", "\"{}\" has two constraints; the first is used", node.name)
-                                     .at(component->origin));
+            draft.loading.report(
+                warning("extraConstraint", "\"{:.200}\" has two constraints; the first is used", node.name)
+                    .at(component->origin));
         }
     }
     // Follows each `from` to its end, and writes that run backward.

@@ -58,7 +58,7 @@ std::uint32_t reparent(Draft& draft, std::uint32_t node, const Json& record, std
     const Origin named_at = record[record["parent"].is_string() ? "parent" : "path"].origin;
     const std::uint32_t parent = name.empty() ? none : find_parent(draft, name, named_at, part);
     if (parent == none || draft.set_parent(node, parent)) return parent;
-    draft.loading.report(error("parentCycle", R"("{}" cannot hang on "{}", which is itself or lies below it)",
+    draft.loading.report(error("parentCycle", R"("{:.200}" cannot hang on "{}", which is itself or lies below it)",
                                draft.nodes[node].name, name)
                              .at(named_at));
     return none;
@@ -82,7 +82,8 @@ void lay_components(Draft& draft, std::uint32_t index, const Json& holder) {
     const Json* components = holder.find("components");
     if (components == nullptr) return;
     DraftNode& node = draft.nodes[index];
-    if (!draft.loading.spend(node.record_steps += steps_of(*components))) return;
+    node.record_steps += steps_of(*components);
+    if (!draft.loading.spend(node.record_steps)) return;
     Json over = Json::object({{"components", *components}});
     node.record = node.record.is_null() ? std::move(over) : fold(std::move(node.record), over);
 }

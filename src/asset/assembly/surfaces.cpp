@@ -10,6 +10,7 @@ constexpr std::uint64_t steps_per_material = 32;
 struct Totals {
     std::uint64_t triangles = 0;
     std::uint64_t vertices = 0;
+    std::uint64_t shape_deltas = 0;
 };
 
 bool pay_for(Loading& loading, const Model& model, const ModelNode& node, Totals& totals) {
@@ -18,9 +19,14 @@ bool pay_for(Loading& loading, const Model& model, const ModelNode& node, Totals
     for (const MeshPart& part : mesh.parts) steps += steps_of_name(model.slots[part.slot].name);
     for (const Shape& shape : mesh.shapes) steps += steps_of_name(shape.name);
     totals.triangles += mesh.triangle_count();
-    totals.vertices += mesh.positions.size() + mesh.shape_deltas.size();
+    totals.vertices += mesh.positions.size();
+    totals.shape_deltas += mesh.shape_deltas.size();
     loading.within(totals.triangles, loading.limits.triangles, "tooManyTriangles", "triangles");
-    loading.within(totals.vertices, loading.limits.vertices, "tooManyVertices", "vertices and moves of vertices");
+    // Only vertices that no triangle uses can pass this.
+    loading.within(totals.vertices, 3 * std::min<std::uint64_t>(loading.limits.triangles, none), "tooManyVertices",
+                   "vertices");
+    loading.within(totals.shape_deltas, loading.limits.shape_deltas, "tooManyShapeMoves",
+                   "moves of a vertex by a shape");
     return loading.spend(steps);
 }
 
