@@ -55,6 +55,11 @@ std::string_view name_of(const cook::Gltf& file, const Json& node) {
     return file.json["nodes"][std::size_t(node.integer())]["name"].text();
 }
 
+template <class Named>
+const Named& named(const std::vector<Named>& items, std::string_view name) {
+    return items.at(std::ranges::find(items, name, &Named::name) - items.begin());
+}
+
 /// What does not depend on how a pallet is packed.
 std::string drawn_cost(const Json& report) {
     Json cost = report["cost"];
@@ -66,14 +71,15 @@ std::string drawn_cost(const Json& report) {
 TEST_F(Export, AVrmHasTheOutfitOverridesAndAllThatMovesThem) {
     const cook::Gltf file = exported("dressed.dh-avatar", "out.vrm");
     EXPECT_EQ(cook::pose_triangles(file.scene).indices.size(), 3 * 8);
-    EXPECT_EQ(file.scene.slots.at(0).material["shading"].text(), "toon");
-    EXPECT_THAT(file.scene.slots[0].material["mapping"].compact(), HasSubstr("clamp"));
-    EXPECT_EQ(file.scene.meshes.at(0).shapes.at(1).default_weight, 0.25F);
+    EXPECT_EQ(named(file.scene.slots, "Skin").material["shading"].text(), "toon");
+    EXPECT_THAT(named(file.scene.slots, "Skin").material["mapping"].compact(), HasSubstr("clamp"));
+    EXPECT_EQ(named(file.scene.meshes, "Body").shapes.at(1).default_weight, 0.25F);
 
     const Json& vrm = file.json["extensions"]["VRMC_vrm"];
     EXPECT_EQ(name_of(file, vrm["humanoid"]["humanBones"]["leftLowerArm"]["node"]), "LeftLowerArm");
     const Json& happy = vrm["expressions"]["preset"]["happy"];
-    EXPECT_EQ(name_of(file, happy["morphTargetBinds"][1]["node"]), "Cloth");
+    const auto bound = [&](std::size_t bind) { return name_of(file, happy["morphTargetBinds"][bind]["node"]); };
+    EXPECT_THAT((std::array{bound(0), bound(1)}), testing::UnorderedElementsAre("Body", "Cloth"));
     EXPECT_EQ(happy["materialColorBinds"][0]["targetValue"].compact(), "[1,0,0,1]");
     EXPECT_EQ(happy["overrideBlink"].text(), "block");
     EXPECT_EQ(vrm["expressions"]["preset"]["blink"]["morphTargetBinds"].items().size(), 1);
@@ -108,7 +114,7 @@ TEST_F(Export, BothFormatsImportAgainToTheSameCostAndBounds) {
 
 TEST_F(Export, VerticesKeepTheirFullPrecision) {
     const cook::Gltf file = exported("body.dh-avatar", "out.glb");
-    EXPECT_EQ(file.scene.meshes.at(0).primitives.at(0).positions,
+    EXPECT_EQ(named(file.scene.meshes, "Body").primitives.at(0).positions,
               body_figure().scene().meshes[0].primitives[0].positions);
 }
 

@@ -26,8 +26,9 @@ Result<> check_definitions(const pallet::Pallet& pallet, const std::function<boo
         // One this large never loads, so nothing was ever worn under it.
         if (entry.size > asset::max_definition_size) continue;
         const Bytes bytes = DH_TRY(pallet.read(entry));
-        const Json definition = DH_TRY(parse_json(text_of(bytes)));
-        if (asset::forbids_redistribution(definition) && applies(definition)) return refusal({pallet.id(), entry.path});
+        const Barcode barcode{pallet.id(), entry.path};
+        const Json definition = DH_TRY(asset::anchor_definition(DH_TRY(parse_json(text_of(bytes))), barcode));
+        if (asset::forbids_redistribution(definition) && applies(definition)) return refusal(barcode);
     }
     return {};
 }
