@@ -57,7 +57,8 @@ public:
           sockets_(std::move(sockets)),
           installer_(options_.home / "uploads", options_.workspace, options_.core, options_.settings),
           world_(installer_, desk_->offer, options_.settings,
-                 [this](PeerId peer, Channel channel, ByteView message) { host().send(peer, channel, message); }) {}
+                 [this](PeerId peer, Channel channel, ByteView message) { host().send(peer, channel, message); },
+ [this](std::string_view text) { announce(text); }) {}
 
     [[nodiscard]] net::Host& host() const { return *sockets_.host; }
     [[nodiscard]] std::size_t player_count() const { return world_.player_count(); }

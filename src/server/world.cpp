@@ -1,7 +1,5 @@
 #include "server/world.h"
 
-#include "base/log.h"
-
 namespace dh::server {
 namespace {
 
@@ -14,11 +12,11 @@ constexpr std::size_t max_others_per_snapshot = 2 * game::max_records_per_snapsh
 
 }  // namespace
 
-World::World(Installer& installer, transfer::Offer& offer, Settings settings, Send send)
-    : send_(std::move(send)), wardrobe_(installer, offer, std::move(settings), [this](PawnId pawn, std::string text) {
-          log("told {}: {}", players_.at(pawn).row.name, text);
-          send_(pawn, Channel::control, encode(game::ClientNotice{std::move(text)}));
-      }) {}
+World::World(Installer& installer, transfer::Offer& offer, Settings settings, Send send, Announce announce)
+    : send_(std::move(send)),
+      announce_(std::move(announce)),
+      wardrobe_(installer, offer, std::move(settings),
+                [this](PawnId pawn, std::string text) { notify(pawn, std::move(text)); }) {}
 
 void World::add_player(PawnId pawn, const game::ClientInfo& info, std::shared_ptr<net::ContentLink> link, bool bulk) {
     std::vector<Vec3> occupied;
@@ -71,6 +69,11 @@ void World::tick() {
     publish_roster();
     broadcast(wardrobe_.update());
     send_snapshots();
+}
+
+void World::notify(PawnId pawn, std::string text) {
+    announce_(fmt::format("told {}: {}", players_.at(pawn).row.name, text));
+    send_(pawn, Channel::control, encode(game::ClientNotice{std::move(text)}));
 }
 
 void World::broadcast(const std::vector<Bytes>& messages) {

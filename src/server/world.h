@@ -12,8 +12,10 @@ namespace dh::server {
 class World {
 public:
     using Send = std::function<void(game::PawnId, net::Channel, ByteView)>;
+    /// Given what an operator may want to know.
+    using Announce = std::function<void(std::string_view)>;
 
-    World(Installer& installer, transfer::Offer& offer, Settings settings, Send send);
+    World(Installer& installer, transfer::Offer& offer, Settings settings, Send send, Announce announce);
 
     /// `bulk` says whether the server has a bulk channel.
     void add_player(game::PawnId pawn, const game::ClientInfo& info, std::shared_ptr<net::ContentLink> link, bool bulk);
@@ -38,12 +40,14 @@ private:
 
     void handle(Player& player, const game::ClientAppearance& appearance);
     void handle(Player& player, game::WornPallets offered);
+    void notify(game::PawnId pawn, std::string text);
     void broadcast(const std::vector<Bytes>& messages);
     void publish_roster();
     void send_snapshots();
     void send_snapshot(Player& player, std::size_t own_record, std::span<const game::PawnRecord> records);
 
     Send send_;
+    Announce announce_;
     game::MoveVars vars_;
     std::map<game::PawnId, Player> players_;
     /// Who came, changed or left since the last tick.

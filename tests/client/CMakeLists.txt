@@ -1,0 +1,1 @@
+dh_tests(dh_client dh_server)
