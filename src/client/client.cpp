@@ -231,6 +231,7 @@ private:
     void add_verbs() {
         console.add_count("players", [this] { return pawns.size(); });
         console.add_count("avatars", [this] { return count_models(); });
+        console.add_count("notices", [this] { return notice_count; });
         console.add_verb("avatar [BARCODE|none]", "Wears an avatar from now on, takes it off, or says which it is",
                          [this](Arguments arguments) { return run_avatar(arguments); });
         console.add_verb("connect ADDRESS [PASSWORD]", "Joins the server at HOST[:PORT][#KEY]", [this](Arguments arguments) -> Result<> {

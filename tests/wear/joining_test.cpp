@@ -1,0 +1,84 @@
+#include <gmock/gmock.h>
+
+#include "wear/machines.h"
+
+namespace dh::test {
+namespace {
+
+using testing::HasSubstr;
+
+void expect_one_error(const Outcome& outcome, const std::string& text) {
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, testing::StartsWith("error["));
+    EXPECT_EQ(outcome.err.rfind("error["), 0) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr(text));
+}
+
+struct Joining : testing::Test {
+    Machine host;
+    Machine player;
+};
+
+TEST_F(Joining, APortInUseIsOneError) {
+    const RunningServer server(host);
+    expect_one_error(run(player.command("dh-server", {"--bind", "127.0.0.1", "--port", server.port()})), "already in use");
+    expect_one_error(run(player.command("dh-client", {"--headless", "--host", "--bind", "127.0.0.1", "--port", server.port()})),
+                     "already in use");
+}
+
+TEST_F(Joining, AServerThatDoesNotAnswerIsOneError) {
+    const RunningServer server(host);
+    server.process.signal(SIGSTOP);
+    expect_one_error(run(player.headless(server.address, {"--set", "client.net.connectTimeout=0.2", "--exec", "status"})),
+                     "cannot join " + server.address + ": no answer");
+}
+
+TEST_F(Joining, AChangedKeyIsExplainedAndAnInviteAcceptsIt) {
+    std::optional<RunningServer> server(std::in_place, host);
+    std::ignore = player.visit(server->address, "");
+    const std::string port = server->port();
+    const Machine newcomer;
+    server.emplace(newcomer, Flags(), port);
+    const Outcome refused = run(player.headless(server->address, {}));
+    expect_one_error(refused, "its key has changed");
+
+    const std::string invite = refused.err.substr(refused.err.rfind(server->address + '#'), server->address.size() + 65);
+    EXPECT_EQ(player.visit(invite, "")["players"].items().size(), 1);
+}
+
+TEST_F(Joining, AWrongPasswordAndAFullServerSayWhy) {
+    RunningServer server(host, {"--set", "server.password=open sesame", "--set", "server.maxPlayers=1"});
+    const Flags with_password = player.headless(server.address, {"--password", "open sesame"});
+    expect_one_error(run(player.headless(server.address, {"--password", "guess"})), "password is wrong");
+    Running seated(with_password);
+    EXPECT_EQ(seated.status()["players"].items().size(), 1);
+    expect_one_error(run(with_password), "full");
+}
+
+TEST_F(Joining, AWaitThatTimesOutEndsTheScriptWithStatusOne) {
+    const Outcome outcome = run(player.command("dh-client", {"--headless", "--exec", "wait players 2 0.05; status"}));
+    expect_one_error(outcome, "timed out");
+    EXPECT_EQ(outcome.out, "");
+}
+
+TEST_F(Joining, ASignalStopsAServerCleanlyAndItsPlayersAreTold) {
+    RunningServer server(host);
+    Running client(player.headless(server.address, {"--name", "A\"; quit"}));
+    const Json status = server.status("wait players 1 30; wait 0.1");
+    EXPECT_EQ(status["players"][0]["name"].text(), "A\"; quit");
+    EXPECT_GT(status["tick"]["p99Ms"].number(), 0);
+    ASSERT_EQ(client.status()["players"].items().size(), 1);
+
+    server.process.signal(SIGINT);
+    EXPECT_EQ(server.process.finish().status, 0);
+    EXPECT_THAT(client.status("wait notices 1 30")["notices"][0].text(), HasSubstr("the server closed"));
+}
+
+TEST_F(Joining, TheServerLinksNoGraphicsModelOrImageLibrary) {
+    const std::string libraries = run({"ldd", program("dh-server")}).out;
+    EXPECT_THAT(libraries, HasSubstr("libenet"));
+    EXPECT_THAT(libraries, Not(testing::ContainsRegex("lib(GL|EGL|epoxy|SDL|png|turbojpeg|webp|stb|assimp|draco|meshopt)")));
+}
+
+}  // namespace
+}  // namespace dh::test

@@ -1,0 +1,162 @@
+#include <gmock/gmock.h>
+
+#include "base/json_reader.h"
+#include "samples/samples.h"
+#include "wear/machines.h"
+
+namespace dh::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::int64_t bytes_in(const Json& status) {
+    return status["bytes"]["contentIn"].integer(-1);
+}
+
+/// Ana has an avatar that neither the server nor the viewer has seen.
+struct Wear : testing::Test {
+    [[nodiscard]] Flags ana_at(const std::string& address) const {
+        return ana.headless(address, {"--name", "Ana", "--avatar", barcode});
+    }
+
+    void expect_delivery(const Flags& server_flags) {
+        RunningServer server(host, server_flags);
+        Running wearer(ana_at(server.address));
+        const Json seen = viewer.visit(server.address, "wait avatars 1 30");
+        const Json info = ana.pallet_info();
+        EXPECT_EQ(player_named(seen, "Ana")["drawn"].text(), "model");
+        EXPECT_EQ(player_named(seen, "Ana")["avatar"].text(), barcode);
+        EXPECT_EQ(player_named(seen, "Ana")["fingerprint"].text(), info["fingerprint"].text());
+        EXPECT_EQ(player_named(seen, "Player")["drawn"].text(), "box");
+
+        const Json& last = info["entries"].items().back();
+        EXPECT_EQ(bytes_in(server.status()), last["offset"].integer() + last["storedSize"].integer());
+        const Json cost = run(ana.command("dh", {"inspect", barcode, "--json"})).json()["cost"];
+        EXPECT_EQ(bytes_in(seen), cost["downloadBytes"].integer());
+        EXPECT_LT(bytes_in(seen), cost["storedBytes"].integer());
+        const Json worn = wearer.status("wait avatars 1 30");
+        EXPECT_EQ(player_named(worn, "Ana")["drawn"].text(), "model");
+        EXPECT_EQ(bytes_in(worn), 0);
+    }
+
+    Machine host;
+    Machine ana;
+    Machine viewer;
+    std::string barcode = ana.import_avatar(samples::fixture_vrm());
+};
+
+TEST_F(Wear, AViewerGetsOnlyWhatItDrawsAndTheWearerNothing) {
+    expect_delivery({});
+}
+
+TEST_F(Wear, ItArrivesAsChunksWithoutTheBulkChannel) {
+    expect_delivery({"--set", "server.net.bulk=false"});
+}
+
+TEST_F(Wear, ASecondJoinAndARestartMoveNoContent) {
+    for (const bool first : {true, false}) {
+        RunningServer server(host);
+        Running wearer(ana_at(server.address));
+        EXPECT_EQ(bytes_in(viewer.visit(server.address, "wait avatars 1 30")) > 0, first);
+        EXPECT_EQ(bytes_in(server.status()) > 0, first);
+    }
+}
+
+TEST_F(Wear, OneBarcodeWithOtherBytesIsAnotherAvatar) {
+    const Machine bo;
+    ASSERT_EQ(bo.import_avatar(samples::fixture_vrm(1)), barcode);
+    RunningServer server(host);
+    Running wearer(ana_at(server.address));
+    const Json seen = bo.visit(server.address, "wait avatars 2 30", {"--name", "Bo", "--avatar", barcode});
+    EXPECT_EQ(player_named(seen, "Ana")["fingerprint"].text(), ana.pallet_info()["fingerprint"].text());
+    EXPECT_EQ(player_named(seen, "Bo")["fingerprint"].text(), bo.pallet_info()["fingerprint"].text());
+    EXPECT_NE(player_named(seen, "Ana")["fingerprint"].text(), player_named(seen, "Bo")["fingerprint"].text());
+    EXPECT_GT(bytes_in(seen), 0);
+}
+
+TEST_F(Wear, ViewersThatShareAHomeShareOneDownload) {
+    RunningServer server(host);
+    Running first(viewer.headless(server.address, {}));
+    Running second(viewer.headless(server.address, {}));
+    ASSERT_EQ(server.status("wait players 2 30")["players"].items().size(), 2);
+    Running wearer(ana_at(server.address));
+    const Json seen_first = first.status("wait avatars 1 30");
+    const Json seen_second = second.status("wait avatars 1 30");
+    EXPECT_EQ(player_named(seen_first, "Ana")["drawn"].text(), "model");
+    EXPECT_EQ(player_named(seen_second, "Ana")["drawn"].text(), "model");
+    EXPECT_EQ(bytes_in(seen_first) + bytes_in(seen_second), bytes_in(Machine().visit(server.address, "wait avatars 1 30")));
+}
+
+TEST_F(Wear, AViewerMendsACacheThatRotted) {
+    RunningServer server(host);
+    Running wearer(ana_at(server.address));
+    const Json first = viewer.visit(server.address, "wait avatars 1 30");
+    const Json info = ana.pallet_info();
+    const fs::path partial = viewer.home() / "delivered" / (std::string(info["fingerprint"].text()) + ".partial");
+    for (const Json& entry : info["entries"].items()) {
+        if (!entry["path"].text().ends_with(".dh-mips")) continue;
+        must(must(File::open_writable(partial)).write_at(entry["offset"].integer(), noise(8, 1)));
+    }
+    EXPECT_EQ(bytes_in(viewer.visit(server.address, "wait avatars 1 30")), bytes_in(first));
+}
+
+TEST_F(Wear, TheAvatarVerbSwapsAndIsRemembered) {
+    RunningServer server(host);
+    EXPECT_EQ(ana.visit(server.address, "avatar " + barcode + "; wait avatars 1 30")["players"][0]["avatar"].text(), barcode);
+    EXPECT_EQ(ana.visit(server.address, "avatar; avatar x.png", {"--avatar", "none"})["players"][0]["avatar"].text("?"), "");
+    EXPECT_EQ(ana.visit(server.address, "avatar; avatar x.png; wait avatars 1 30")["players"][0]["avatar"].text(), barcode);
+    EXPECT_EQ(ana.visit(server.address, "wait avatars 1 30; avatar none")["players"][0]["drawn"].text(), "box");
+}
+
+TEST_F(Wear, AServerLendsWhatItsWorkspaceHoldsUnlessOnlyTheAuthorMayWearIt) {
+    RunningServer server(ana);
+    EXPECT_GT(bytes_in(viewer.visit(server.address, "wait avatars 1 30", {"--avatar", barcode})), 0);
+
+    const fs::path definition = ana.workspace() / "Source/dev.example/nova/nova.dh-avatar";
+    Json avatar = must(parse_json(file_text(definition)));
+    avatar.edit("license").set("wear", "author");
+    put_file(definition, avatar.pretty());
+    ASSERT_EQ(run(ana.command("dh", {"build"})).status, 0);
+    const Json refused = viewer.visit(server.address, "wait notices 1 30", {"--avatar", barcode});
+    EXPECT_EQ(refused["players"][0]["drawn"].text(), "box");
+    EXPECT_THAT(refused["notices"][0].text(), HasSubstr("license"));
+
+    Running wearer(ana_at(server.address));
+    EXPECT_EQ(player_named(viewer.visit(server.address, "wait avatars 1 30"), "Ana")["drawn"].text(), "model");
+    EXPECT_EQ(bytes_in(server.status()), 0);
+}
+
+TEST_F(Wear, APrivateWorldShowsOnesOwnAvatarAndAHostedOneSharesIt) {
+    const Outcome alone = run(ana.command("dh-client", {"--headless", "--avatar", barcode}), "wait avatars 1 30\nstatus");
+    EXPECT_EQ(alone.status, 0);
+    EXPECT_EQ(alone.json()["players"][0]["drawn"].text(), "model");
+
+    Running hosting(ana.command("dh-client", {"--headless", "--host", "--bind", "127.0.0.1", "--port", "0", "--name", "Ana",
+                                              "--avatar", barcode}));
+    EXPECT_EQ(player_named(viewer.visit(hosting.listening(), "wait avatars 1 30"), "Ana")["drawn"].text(), "model");
+}
+
+TEST_F(Wear, BotsWalkAndTakeAvatarsInTurn) {
+    RunningServer server(host);
+    Process bots(ana.command("dh-bots", {"--connect", server.address, "--count", "3", "--avatar", barcode, "--avatar", "none"}));
+    Running watcher(viewer.headless(server.address, {}));
+    const Json before = watcher.status("wait avatars 2 30; wait players 4 30");
+    EXPECT_EQ(player_named(before, "Bot 2")["drawn"].text(), "box");
+    EXPECT_EQ(player_named(before, "Bot 3")["drawn"].text(), "model");
+    const auto has_moved = [&] {
+        return player_named(watcher.status("wait 0.1"), "Bot 1")["position"] != player_named(before, "Bot 1")["position"];
+    };
+    int looks = 0;
+    while (looks < 100 && !has_moved()) ++looks;
+    EXPECT_LT(looks, 100);
+
+    bots.signal(SIGTERM);
+    const Outcome outcome = bots.finish();
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.json()["connected"].integer(), 3);
+    EXPECT_EQ(outcome.json()["dropped"].integer(-1), 0);
+    EXPECT_GT(outcome.json()["kbitPerClient"].number(), 0);
+}
+
+}  // namespace
+}  // namespace dh::test
