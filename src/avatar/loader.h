@@ -1,6 +1,7 @@
 #pragma once
 
-// Loads an avatar whose pallets may not be here yet, asking for no more of them than drawing it takes. Both calls block.
+// Loads an avatar whose pallets may not be here yet, asking for no more of them than drawing it takes. Both calls
+// block.
 
 #include "asset/load.h"
 #include "avatar/figure.h"

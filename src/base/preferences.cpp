@@ -118,7 +118,8 @@ Result<> Preferences::keep_in_file(std::string_view name, const Json& value) con
     const File guard = DH_TRY(File::open_writable(file_.parent_path() / ".preferences.lock"));
     guard.lock();
     Result<Json> store = read_store(file_);
-    if (!store) return std::move(store.error()).with_remedy("until this file is mended or removed, changes last one launch");
+    if (!store)
+        return std::move(store.error()).with_remedy("until this file is mended or removed, changes last one launch");
     store->set(name, value);
     return write_file(file_, bytes_of(store->pretty()), {.durable = false, .owner_only = true});
 }

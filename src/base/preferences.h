@@ -12,7 +12,8 @@ namespace dh {
 template <class T>
 class Preference;
 
-/// A program's named settings: typed, ranged, with help. Declare them all and `load`; after that any thread may use them.
+/// A program's named settings: typed, ranged, with help. Declare them all and `load`; after that any thread may use
+/// them.
 class Preferences {
 public:
     using TextCheck = Result<> (*)(std::string_view);

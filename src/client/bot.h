@@ -6,7 +6,8 @@
 
 namespace dh::client {
 
-/// A player with a throwaway key, who strolls about its spawn, pauses and jumps. It offers what it wears and loads nothing.
+/// A player with a throwaway key, who strolls about its spawn, pauses and jumps. It offers what it wears and loads
+/// nothing.
 class Bot {
 public:
     /// The number gives its name and seeds its wandering.

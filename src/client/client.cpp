@@ -127,7 +127,9 @@ private:
         disconnect();
     }
 
-    [[nodiscard]] std::uint32_t color() const { return game::parse_color(options_.settings.color()).value_or(key_color_); }
+    [[nodiscard]] std::uint32_t color() const {
+        return game::parse_color(options_.settings.color()).value_or(key_color_);
+    }
 
     /// Finds the chosen avatar's pallets on a worker, then wears it.
     void look_up_avatar() {
@@ -220,9 +222,8 @@ private:
             DH_TRY(options_.settings.preferences.set(avatar.name(), barcode, Preferences::Keep::always));
             // Even for the same barcode, whose pallets may have been rebuilt.
             look_up_avatar();
-            console.wait_until([this] {
-                return !joined() || (lookups_finished_ == lookups_started_ && session_->look_answered());
-            });
+            console.wait_until(
+                [this] { return !joined() || (lookups_finished_ == lookups_started_ && session_->look_answered()); });
         }
         console.print("avatar = " + (avatar().empty() ? "none" : avatar()));
         return {};
@@ -234,11 +235,12 @@ private:
         console.add_count("notices", [this] { return notice_count; });
         console.add_verb("avatar [BARCODE|none]", "Wears an avatar from now on, takes it off, or says which it is",
                          [this](Arguments arguments) { return run_avatar(arguments); });
-        console.add_verb("connect ADDRESS [PASSWORD]", "Joins the server at HOST[:PORT][#KEY]", [this](Arguments arguments) -> Result<> {
-            DH_TRY(connect(arguments[0], arguments.size() > 1 ? arguments[1] : ""));
-            console.wait_until([this] { return !joining(); });
-            return {};
-        });
+        console.add_verb("connect ADDRESS [PASSWORD]", "Joins the server at HOST[:PORT][#KEY]",
+                         [this](Arguments arguments) -> Result<> {
+                             DH_TRY(connect(arguments[0], arguments.size() > 1 ? arguments[1] : ""));
+                             console.wait_until([this] { return !joining(); });
+                             return {};
+                         });
         console.add_verb("disconnect", "Leaves the server", [this](Arguments) -> Result<> {
             disconnect();
             return {};

@@ -46,7 +46,8 @@ void Deliveries::update(double now) {
 
 const Deliveries::Progress& Deliveries::ask(const Room::Asset& asset, net::ContentLink& server) {
     Delivery& delivery = deliveries_[asset.row.index];
-    if (!delivery.order) delivery.order = std::make_shared<Order>(asset.row.index, asset.row.barcode, *asset.members, own_);
+    if (!delivery.order)
+        delivery.order = std::make_shared<Order>(asset.row.index, asset.row.barcode, *asset.members, own_);
     delivery.asked_for = true;
     if (delivery.progress.loading && !delivery.running && now_ >= delivery.retry_at) start(delivery, server);
     return delivery.progress;
@@ -78,7 +79,8 @@ void Deliveries::finish(Delivery& delivery, Result<avatar::Figure> figure) {
         return;
     }
     delivery.progress.loading = false;
-    if (why.code != "cancelled") notify_(fmt::format("{} cannot be shown: {}", delivery.order->barcode, game::one_line(why)));
+    if (why.code != "cancelled")
+        notify_(fmt::format("{} cannot be shown: {}", delivery.order->barcode, game::one_line(why)));
 }
 
 Result<avatar::Figure> Deliveries::load_or_mend(const Order& order, Stage stage, transfer::Pipe& server) const {

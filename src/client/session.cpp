@@ -60,8 +60,9 @@ void Session::send_look(bool with_offer) {
     const bool offered = with_offer && look_->closure;
     const game::ClientAppearance appearance{look_->color, look_->avatar, offered, ++serial_};
     host_->send(peer_, Channel::control,
-                std::exchange(introduced_, true) ? encode(appearance)
-                                                 : encode(game::ClientInfo{options_.name, appearance, options_.password}));
+                std::exchange(introduced_, true)
+                    ? encode(appearance)
+                    : encode(game::ClientInfo{options_.name, appearance, options_.password}));
     if (!offered) return;
     host_->send(peer_, Channel::control,
                 encode(game::WornPallets{.barcode = look_->avatar, .members = pallet::adverts_of(*look_->closure)}));
@@ -72,7 +73,8 @@ void Session::update(double now, const Controls& controls) {
     const double seconds = now - now_.value_or(now);
     now_ = now;
     if (prediction_) {
-        if (const auto inputs = prediction_->advance(seconds, controls)) host_->send(peer_, Channel::state, encode(*inputs));
+        if (const auto inputs = prediction_->advance(seconds, controls))
+            host_->send(peer_, Channel::state, encode(*inputs));
     }
     if (content_) {
         for (const Bytes& message : content_->take_outgoing()) host_->send(peer_, Channel::content, message);
@@ -108,8 +110,8 @@ Result<> Session::received(net::PeerId, Channel channel, ByteView message) {
         take_snapshot(DH_TRY(decode<game::Snapshot>(message)));
         return {};
     }
-    return dispatch<game::Roster, game::AssetTable, game::WornPallets, game::ClientNotice, game::Welcome, game::Goodbye>(
-        message, [this](const auto& decoded) { return handle(decoded); });
+    return dispatch<game::Roster, game::AssetTable, game::WornPallets, game::ClientNotice, game::Welcome,
+                    game::Goodbye>(message, [this](const auto& decoded) { return handle(decoded); });
 }
 
 Result<> Session::handle(const game::Welcome& welcome) {
@@ -147,7 +149,8 @@ void Session::closed(net::PeerId, const net::Address&, const Diagnostic& why) {
 void Session::fail(const Diagnostic& why) {
     if (failure_) return;
     failure_ = why;
-    failure_->message = fmt::format("{} {}: {}", joined() ? "lost" : "cannot join", options_.invite.place(), why.message);
+    failure_->message =
+        fmt::format("{} {}: {}", joined() ? "lost" : "cannot join", options_.invite.place(), why.message);
     if (content_) content_->close();
 }
 

@@ -67,7 +67,9 @@ private:
     [[nodiscard]] Result<> handle(const game::Welcome& welcome);
     [[nodiscard]] Result<> handle(const game::Goodbye& goodbye);
     [[nodiscard]] Result<> handle(const game::ClientNotice& notice);
-    [[nodiscard]] Result<> handle(const auto& about_room) { return options_.watches_room ? room_.apply(about_room) : Result<>(); }
+    [[nodiscard]] Result<> handle(const auto& about_room) {
+        return options_.watches_room ? room_.apply(about_room) : Result<>();
+    }
     void take_snapshot(const game::Snapshot& snapshot);
     void send_look(bool with_offer);
     void fail(const Diagnostic& why);

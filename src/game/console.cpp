@@ -52,7 +52,8 @@ Console::Console(Preferences& preferences, std::function<void(std::string_view)>
     : preferences_(preferences), output_(std::move(output)) {
     add_verb("help [NAME]", "Lists the verbs and preferences, or explains one",
              [this](Arguments arguments) { return run_help(arguments); });
-    add_verb("wait SECONDS|WHAT [N] [TIMEOUT]", "Holds back later commands for a time, or until there are N of something",
+    add_verb("wait SECONDS|WHAT [N] [TIMEOUT]",
+             "Holds back later commands for a time, or until there are N of something",
              [this](Arguments arguments) { return run_wait(arguments); });
     add_verb("quit", "Ends the program", [this](Arguments) -> Result<> {
         quitting_ = true;

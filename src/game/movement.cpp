@@ -51,7 +51,8 @@ float wrap_degrees(float angle) {
 
 PawnState step_pawn(const PawnState& from, const PawnInput& input, const MoveVars& vars) {
     const bool jumps = from.on_ground && input.jump;
-    PawnState to{.velocity = steered(from, input, vars, from.on_ground && !jumps), .yaw = input.yaw, .pitch = input.pitch};
+    PawnState to{
+        .velocity = steered(from, input, vars, from.on_ground && !jumps), .yaw = input.yaw, .pitch = input.pitch};
 
     // Moving at the tick's mean speed makes the arc exact, so a jump reaches its stated height.
     const float rise = jumps ? std::sqrt(2 * vars.gravity * vars.jump_height) : from.velocity.y;

@@ -37,7 +37,8 @@ Result<Invite> Invite::parse(std::string_view text) {
     }
     if (const std::size_t colon = rest.find(':'); colon != std::string_view::npos) {
         const auto [end, problem] = std::from_chars(rest.begin() + colon + 1, rest.end(), invite.port);
-        if (problem != std::errc() || end != rest.end() || invite.port == 0) return refuse("has no port from 1 to 65535");
+        if (problem != std::errc() || end != rest.end() || invite.port == 0)
+            return refuse("has no port from 1 to 65535");
         rest = rest.substr(0, colon);
     }
     if (rest.empty()) return refuse("names no host");

@@ -23,8 +23,8 @@ struct BulkHello {
 class BulkConnection {
 public:
     /// Refuses a server with another key than the link's.
-    [[nodiscard]] static Result<BulkConnection> dial(const Address& server, const TlsContext& tls, const Credentials& link,
-                                                     Role reader, const Patience& patience);
+    [[nodiscard]] static Result<BulkConnection> dial(const Address& server, const TlsContext& tls,
+                                                     const Credentials& link, Role reader, const Patience& patience);
     /// Runs the server's side of the handshake, and reads the hello. Follow it with `admit`.
     [[nodiscard]] static Result<BulkConnection> accept(TcpSocket socket, const TlsContext& tls, BulkHello& hello,
                                                        const Patience& patience);

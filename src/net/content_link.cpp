@@ -153,10 +153,10 @@ Result<> ContentLink::read_chunks(const Hash& fingerprint, std::span<const Range
 
 std::optional<BulkConnection> ContentLink::connect_bulk(const Patience& patience) {
     if (!bulk_ || steady_seconds() < blocked_until_) return std::nullopt;
-    Result<BulkConnection> connection =
-        dialing_ ? BulkConnection::dial(dialing_->server, dialing_->tls, peer_, Role::client,
-                                        {dial_seconds, patience.cancelled})
-                 : await_bulk({await_dial_seconds, patience.cancelled});
+    Result<BulkConnection> connection = dialing_
+                                            ? BulkConnection::dial(dialing_->server, dialing_->tls, peer_, Role::client,
+                                                                   {dial_seconds, patience.cancelled})
+                                            : await_bulk({await_dial_seconds, patience.cancelled});
     if (connection) return std::move(*connection);
     if (!patience.cancelled()) blocked_until_ = steady_seconds() + blocked_seconds;
     return std::nullopt;
@@ -179,8 +179,8 @@ Result<> ContentLink::handle(BulkWanted, WorkerPool& workers) {
     }
     ++connections_served_;
     workers.submit([link = shared_from_this()] {
-        Result<BulkConnection> connection = BulkConnection::dial(link->dialing_->server, link->dialing_->tls, link->peer_,
-                                                                 Role::server, link->while_open(dial_seconds, {}));
+        Result<BulkConnection> connection = BulkConnection::dial(
+            link->dialing_->server, link->dialing_->tls, link->peer_, Role::server, link->while_open(dial_seconds, {}));
         if (connection) {
             std::ignore = link->serve_bulk(*connection, {});
         } else {

@@ -112,7 +112,8 @@ void Host::handle(const ENetEvent& event, double now, HostEvents& events) {
         event.peer->data = added.get();
         enet_peer_timeout(event.peer, 0, min_silence_ms, max_silence_ms);
         // Left alone, ENet discards unreliable packets whenever the round trip varies.
-        enet_peer_throttle_configure(event.peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+        enet_peer_throttle_configure(event.peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE,
+                                     0);
         send_handshake(*added);
     } else if (peer != nullptr && event.type == ENET_EVENT_TYPE_DISCONNECT) {
         drop(peer->id, event.data == goodbye ? error("left", "the other end closed the connection")
@@ -120,7 +121,8 @@ void Host::handle(const ENetEvent& event, double now, HostEvents& events) {
         close(*peer, Diagnostic(*peer->dropped), events);
     } else if (peer != nullptr && !peer->dropped) {
         const ByteView bytes = std::as_bytes(std::span(packet->data, packet->dataLength));
-        Result<> handled = isolated([&] { return receive(*peer, static_cast<Channel>(event.channelID), bytes, events); });
+        Result<> handled =
+            isolated([&] { return receive(*peer, static_cast<Channel>(event.channelID), bytes, events); });
         if (!handled) drop(peer->id, std::move(handled.error()));
     }
 }

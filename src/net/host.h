@@ -34,7 +34,8 @@ public:
 /// Game links over one UDP socket. One thread owns it.
 class Host {
 public:
-    [[nodiscard]] static Result<std::unique_ptr<Host>> listen(const Address& address, std::size_t peers, TlsContext tls);
+    [[nodiscard]] static Result<std::unique_ptr<Host>> listen(const Address& address, std::size_t peers,
+                                                              TlsContext tls);
     /// Its one peer is the server.
     [[nodiscard]] static Result<std::unique_ptr<Host>> connect(const Address& server, TlsContext tls);
 

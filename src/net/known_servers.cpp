@@ -32,7 +32,8 @@ Result<> KnownServers::check(const Invite& invite, const Hash& key) const {
     if (known && !invite.key) {
         return error("changedKey", "its key has changed from {} to {}: it was set up anew, or someone is posing as it",
                      known->hex(), key.hex())
-            .with_remedy(fmt::format("if its owner confirms the new key, connect once to {}#{}", invite.place(), key.hex()));
+            .with_remedy(
+                fmt::format("if its owner confirms the new key, connect once to {}#{}", invite.place(), key.hex()));
     }
     return write_file(path, bytes_of(key.hex() + '\n'), {.durable = false});
 }

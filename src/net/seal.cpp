@@ -22,7 +22,8 @@ void Seal::crypt(std::uint64_t number, bool sealing, ByteView from, std::byte* t
     DH_ASSERT(EVP_CipherInit_ex(cipher_.get(), nullptr, nullptr, nullptr, nonce.data(), sealing ? 1 : 0) == 1);
     int size = 0;
     DH_ASSERT(EVP_CipherUpdate(cipher_.get(), reinterpret_cast<unsigned char*>(to), &size,
-                               reinterpret_cast<const unsigned char*>(from.data()), static_cast<int>(from.size())) == 1);
+                               reinterpret_cast<const unsigned char*>(from.data()),
+                               static_cast<int>(from.size())) == 1);
 }
 
 Bytes Seal::seal(ByteView message) {

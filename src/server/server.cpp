@@ -35,7 +35,8 @@ Result<Sockets> listen_at(const net::Address& address, const Options& options) {
     const net::TlsContext tls(options.identity);
     Sockets sockets{DH_TRY(net::Host::listen(address, options.private_world ? private_peers : net::max_peers, tls))};
     if (options.settings.bulk()) {
-        sockets.bulk = std::make_unique<net::BulkListener>(DH_TRY(net::TcpSocket::listen(sockets.host->address())), tls);
+        sockets.bulk =
+            std::make_unique<net::BulkListener>(DH_TRY(net::TcpSocket::listen(sockets.host->address())), tls);
     }
     return sockets;
 }
@@ -56,9 +57,10 @@ public:
         : options_(std::move(options)),
           sockets_(std::move(sockets)),
           installer_(options_.home / "uploads", options_.workspace, options_.core, options_.settings),
-          world_(installer_, desk_->offer, options_.settings,
-                 [this](PeerId peer, Channel channel, ByteView message) { host().send(peer, channel, message); },
- [this](std::string_view text) { announce(text); }) {}
+          world_(
+              installer_, desk_->offer, options_.settings,
+              [this](PeerId peer, Channel channel, ByteView message) { host().send(peer, channel, message); },
+              [this](std::string_view text) { announce(text); }) {}
 
     [[nodiscard]] net::Host& host() const { return *sockets_.host; }
     [[nodiscard]] std::size_t player_count() const { return world_.player_count(); }
@@ -96,8 +98,8 @@ public:
         if (options_.private_world && credentials.key != options_.identity.fingerprint()) {
             return error("privateWorld", "this world is private");
         }
-        guests_.emplace(peer, Guest{address, std::make_shared<net::ContentLink>(desk_, credentials),
-                                    now_ + introduction_seconds});
+        guests_.emplace(
+            peer, Guest{address, std::make_shared<net::ContentLink>(desk_, credentials), now_ + introduction_seconds});
         return {};
     }
 
@@ -177,7 +179,8 @@ Result<std::unique_ptr<Server>> Server::start(Options options) {
     const net::Address address = DH_TRY(net::Address::resolve(options.bind, options.port));
     Result<Sockets> sockets = listen_at(address, options);
     // A port that is free for UDP may be taken for TCP.
-    for (int pick = 1; !sockets && address.port == 0 && pick < max_port_picks; ++pick) sockets = listen_at(address, options);
+    for (int pick = 1; !sockets && address.port == 0 && pick < max_port_picks; ++pick)
+        sockets = listen_at(address, options);
     if (!sockets) return std::move(sockets.error());
     return std::unique_ptr<Server>(new Server(std::make_unique<State>(std::move(options), std::move(*sockets))));
 }

@@ -8,7 +8,8 @@ namespace dh::server {
 Settings::Settings(Preferences& owner)
     : preferences(owner),
       max_players(owner.add_integer("server.maxPlayers", 1024, 1, 4000, "How many players may be here at once")),
-      password(owner.add_text("server.password", "", game::check_password, "What players must give to join, if anything")),
+      password(
+          owner.add_text("server.password", "", game::check_password, "What players must give to join, if anything")),
       custom_avatars(owner.add_flag("server.customAvatars", true, "Whether players may upload avatars")),
       upload_max_bytes(owner.add_integer("server.avatarUploadMaxBytes", asset::default_upload_limit, 0, 1024 * gib,
                                          "The most that the pallets of one uploaded avatar may take")),

@@ -58,7 +58,8 @@ void Wardrobe::request(PawnId pawn, AvatarRequest avatar) {
     Wearer& wearer = wearers_.at(pawn);
     if (wearer.awaited == avatar) return;
     stop_waiting(pawn);
-    if (const auto held = rows_.find({AssetState::ready, avatar}); held != rows_.end()) return settle(pawn, held->second);
+    if (const auto held = rows_.find({AssetState::ready, avatar}); held != rows_.end())
+        return settle(pawn, held->second);
 
     wearer.shown = row_for(AssetState::pending, {avatar.barcode});
     const auto [installation, is_new] = installations_.try_emplace(avatar);
@@ -80,7 +81,8 @@ void Wardrobe::start(const AvatarRequest& avatar, Installation& installation) {
     installation.cancelled = std::make_shared<std::atomic<bool>>(false);
     const net::Patience patience{settings_.stall_timeout(), [flag = installation.cancelled] { return flag->load(); }};
     workers_.submit([this, avatar, patience, pipe = wearers_.at(installation.sender).link->open_pipe(patience)] {
-        Result<pallet::Closure> closure = isolated([&] { return installer_.install(avatar, *pipe, patience.cancelled); });
+        Result<pallet::Closure> closure =
+            isolated([&] { return installer_.install(avatar, *pipe, patience.cancelled); });
         mailbox_.post([this, avatar, outcome = std::move(closure)] { finish(avatar, outcome); });
     });
 }

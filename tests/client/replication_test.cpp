@@ -23,13 +23,15 @@ TEST(Prediction, IsNeverCorrectedAt150MillisecondsAndAFifthOfPacketsLost) {
     std::map<int, Bytes> downward;
     Controls controls;
     for (int tick = 0; tick < 2000; ++tick) {
-        if (tick % 25 == 0) controls = {1, static_cast<float>(random() % 3) - 1, 1.7F, 0, random() % 3 == 0, random() % 2 == 0};
+        if (tick % 25 == 0)
+            controls = {1, static_cast<float>(random() % 3) - 1, 1.7F, 0, random() % 3 == 0, random() % 2 == 0};
         const std::optional<game::Inputs> inputs = predicted.advance(tick_seconds, controls);
         std::ignore = unanswered.advance(tick_seconds, controls);
         if (inputs && random() % 5 != 0) upward[tick + one_way_ticks] = encode(*inputs);
         if (upward.contains(tick)) pawn.receive(must(decode<game::Inputs>(upward[tick])));
         pawn.tick({});
-        if (random() % 5 != 0) downward[tick + one_way_ticks] = encode(game::Snapshot{0, pawn.state(), pawn.acknowledged()});
+        if (random() % 5 != 0)
+            downward[tick + one_way_ticks] = encode(game::Snapshot{0, pawn.state(), pawn.acknowledged()});
         if (downward.contains(tick)) {
             const game::Snapshot snapshot = must(decode<game::Snapshot>(downward[tick]));
             predicted.reconcile(snapshot.own, snapshot.acknowledged_input);

@@ -36,7 +36,8 @@ TEST(Messages, EachSurvivesTheWireAndIsRefusedAtEveryTruncation) {
     expect_sound(Goodbye{"full"});
     expect_sound(Roster{{{1, "Ana", 5}, {2, "Bo", 0xFFFFFF}}, {9, 1000}});
     expect_sound(Inputs{40, {{1, -1, 170, -20, true, false}, {0.5F, 0, -3, 88, false, true}}});
-    expect_sound(Snapshot{9, {{1, 2, 3}, {4, 5, 6}, 7, 8, false}, 3, 4, {{1, {1, 2, 3}, 4, 5, true, 6, {{7, test::noise(9, 1)}}}}});
+    expect_sound(Snapshot{
+        9, {{1, 2, 3}, {4, 5, 6}, 7, 8, false}, 3, 4, {{1, {1, 2, 3}, 4, 5, true, 6, {{7, test::noise(9, 1)}}}}});
     expect_sound(ClientNotice{"no"});
     expect_sound(appearance);
     expect_sound(ClientInfo{"Ana", appearance, "word"});
@@ -88,8 +89,8 @@ TEST(Messages, ALongTableIsSplit) {
 TEST(Appearance, OnlyAShortBarcodeOfAnAvatarIsWearable) {
     EXPECT_TRUE(check_avatar(""));
     EXPECT_TRUE(check_avatar("a.b:c/d.dh-avatar"));
-    for (const std::string& bad : {std::string("a.b:c.dh-obj"), std::string("c.dh-avatar"), std::string("a.b:../c.dh-avatar"),
-                                   "a.b:" + std::string(300, 'c') + ".dh-avatar"}) {
+    for (const std::string& bad : {std::string("a.b:c.dh-obj"), std::string("c.dh-avatar"),
+                                   std::string("a.b:../c.dh-avatar"), "a.b:" + std::string(300, 'c') + ".dh-avatar"}) {
         EXPECT_FALSE(check_avatar(bad)) << bad;
     }
 }

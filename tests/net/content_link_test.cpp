@@ -30,10 +30,11 @@ struct Content : testing::Test {
         Result<> outcome;
         std::atomic<bool> done = false;
         workers.submit([&] {
-            outcome = reader.open_pipe({patience})->read(pallet->fingerprint(), ranges, [&](ByteView piece) -> Result<> {
-                bytes.append(piece);
-                return {};
-            });
+            outcome =
+                reader.open_pipe({patience})->read(pallet->fingerprint(), ranges, [&](ByteView piece) -> Result<> {
+                    bytes.append(piece);
+                    return {};
+                });
             done = true;
         });
         for (; !done; sleep_seconds(0.001)) {
@@ -73,8 +74,10 @@ struct Content : testing::Test {
     Hash ticket = sha256(bytes_of("ticket"));
     std::shared_ptr<ContentDesk> client_desk = std::make_shared<ContentDesk>(transfer::Reach::whole);
     std::shared_ptr<ContentDesk> server_desk = std::make_shared<ContentDesk>(transfer::Reach::whole);
-    std::shared_ptr<ContentLink> client = std::make_shared<ContentLink>(client_desk, Credentials{host.fingerprint(), ticket});
-    std::shared_ptr<ContentLink> server = std::make_shared<ContentLink>(server_desk, Credentials{player.fingerprint(), ticket});
+    std::shared_ptr<ContentLink> client =
+        std::make_shared<ContentLink>(client_desk, Credentials{host.fingerprint(), ticket});
+    std::shared_ptr<ContentLink> server =
+        std::make_shared<ContentLink>(server_desk, Credentials{player.fingerprint(), ticket});
     Address address;
     std::optional<BulkListener> listener;
     std::size_t carried = 0;

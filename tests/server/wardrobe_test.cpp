@@ -35,7 +35,8 @@ struct Upload : testing::Test {
     void SetUp() override {
         test::put_file(folder / "nova.vrm", samples::fixture_vrm());
         ASSERT_EQ(test::run_dh(folder.path(), {"import", folder / "nova.vrm", "--id", "dev.example.nova"}).status, 0);
-        avatar = must(Pallet::open(test::run_dh(folder.path(), {"build", "--json"}).json()["pallets"][0]["path"].text()));
+        avatar =
+            must(Pallet::open(test::run_dh(folder.path(), {"build", "--json"}).json()["pallets"][0]["path"].text()));
     }
 
     Player& wear(game::PawnId pawn, const std::vector<PalletPtr>& members, const std::string& barcode = nova) {
@@ -60,7 +61,8 @@ struct Upload : testing::Test {
                 for (const Bytes& message : player.server_end->take_outgoing()) {
                     if (player.answers_left-- > 0) must(player.own_end->receive(message, workers));
                 }
-                for (const Bytes& message : player.own_end->take_outgoing()) must(player.server_end->receive(message, workers));
+                for (const Bytes& message : player.own_end->take_outgoing())
+                    must(player.server_end->receive(message, workers));
             }
             std::ignore = wardrobe.update();
         } while (!done());
@@ -82,7 +84,8 @@ struct Upload : testing::Test {
     PalletPtr repacked(std::vector<pallet::Dependency> dependencies, std::string_view spoiled = "nothing") {
         std::vector<pallet::NewEntry> entries;
         for (const pallet::Entry& entry : avatar->header().entries) {
-            entries.push_back({entry.path, entry.path.ends_with(spoiled) ? test::noise(500, 1) : must(avatar->read(entry))});
+            entries.push_back(
+                {entry.path, entry.path.ends_with(spoiled) ? test::noise(500, 1) : must(avatar->read(entry))});
         }
         pallet::Manifest manifest = avatar->header().manifest;
         manifest.dependencies = std::move(dependencies);
@@ -98,8 +101,9 @@ struct Upload : testing::Test {
     Installer installer{folder / "uploads", {folder / "empty"}, nullptr, settings};
     std::map<game::PawnId, Player> players;
     WorkerPool workers{2};
-    Wardrobe wardrobe{installer, desk->offer, settings,
-                      [this](game::PawnId pawn, std::string text) { players[pawn].notices.push_back(std::move(text)); }};
+    Wardrobe wardrobe{installer, desk->offer, settings, [this](game::PawnId pawn, std::string text) {
+                          players[pawn].notices.push_back(std::move(text));
+                      }};
 };
 
 TEST_F(Upload, TwoWearersOfOneAvatarCostOneUploadAndOneRow) {
@@ -162,7 +166,8 @@ TEST_F(Upload, TheCapAndTheGateRefuseBeforeAnyByteMovesButNotWhatIsHeld) {
     set("server.customAvatars=false");
     wear(1, {avatar});
     settle();
-    EXPECT_THAT(player.notices, ElementsAre(HasSubstr("the limit is 1"), HasSubstr("only allows avatars it already has")));
+    EXPECT_THAT(player.notices,
+                ElementsAre(HasSubstr("the limit is 1"), HasSubstr("only allows avatars it already has")));
     EXPECT_EQ(desk->bytes_in, 0);
 
     fs::copy_file(avatar->file()->path(), folder / "uploads" / (avatar->fingerprint().hex() + ".pallet"));
@@ -179,7 +184,8 @@ TEST_F(Upload, ARefusalKeepsWhatWasWorn) {
     const PalletPtr unloadable = repacked({}, ".dh-mesh");
     wear(1, {unloadable});
     settle();
-    EXPECT_THAT(player.notices, ElementsAre(HasSubstr("does not end in .dh-avatar"), HasSubstr("Others see you as " + nova)));
+    EXPECT_THAT(player.notices,
+                ElementsAre(HasSubstr("does not end in .dh-avatar"), HasSubstr("Others see you as " + nova)));
     EXPECT_EQ(wardrobe.index_of(1), worn);
     EXPECT_FALSE(is_served(unloadable));
 }

@@ -100,7 +100,8 @@ TEST_F(Pull, ResumesMidEntryWhereverItBrokeOff) {
 }
 
 TEST_F(Pull, AWrongByteAnywhereIsRefusedAndNeverResumedFrom) {
-    for (const std::uint64_t at : {std::uint64_t{0}, std::uint64_t{60}, std::uint64_t{120}, mesh.offset, advert.size - 1}) {
+    for (const std::uint64_t at :
+         {std::uint64_t{0}, std::uint64_t{60}, std::uint64_t{120}, mesh.offset, advert.size - 1}) {
         FakePipe liar(source);
         liar.garbles_at = at;
         EXPECT_FALSE(pull(liar)) << at;

@@ -21,16 +21,19 @@ struct Joining : testing::Test {
 
 TEST_F(Joining, APortInUseIsOneError) {
     const RunningServer server(host);
-    expect_one_error(run(player.command("dh-server", {"--bind", "127.0.0.1", "--port", server.port()})), "already in use");
-    expect_one_error(run(player.command("dh-client", {"--headless", "--host", "--bind", "127.0.0.1", "--port", server.port()})),
+    expect_one_error(run(player.command("dh-server", {"--bind", "127.0.0.1", "--port", server.port()})),
                      "already in use");
+    expect_one_error(
+        run(player.command("dh-client", {"--headless", "--host", "--bind", "127.0.0.1", "--port", server.port()})),
+        "already in use");
 }
 
 TEST_F(Joining, AServerThatDoesNotAnswerIsOneError) {
     const RunningServer server(host);
     server.process.signal(SIGSTOP);
-    expect_one_error(run(player.headless(server.address, {"--set", "client.net.connectTimeout=0.2", "--exec", "status"})),
-                     "cannot join " + server.address + ": no answer");
+    expect_one_error(
+        run(player.headless(server.address, {"--set", "client.net.connectTimeout=0.2", "--exec", "status"})),
+        "cannot join " + server.address + ": no answer");
 }
 
 TEST_F(Joining, AChangedKeyIsExplainedAndAnInviteAcceptsIt) {
@@ -42,7 +45,8 @@ TEST_F(Joining, AChangedKeyIsExplainedAndAnInviteAcceptsIt) {
     const Outcome refused = run(player.headless(server->address, {}));
     expect_one_error(refused, "its key has changed");
 
-    const std::string invite = refused.err.substr(refused.err.rfind(server->address + '#'), server->address.size() + 65);
+    const std::string invite =
+        refused.err.substr(refused.err.rfind(server->address + '#'), server->address.size() + 65);
     EXPECT_EQ(player.visit(invite, "")["players"].items().size(), 1);
 }
 
@@ -77,7 +81,8 @@ TEST_F(Joining, ASignalStopsAServerCleanlyAndItsPlayersAreTold) {
 TEST_F(Joining, TheServerLinksNoGraphicsModelOrImageLibrary) {
     const std::string libraries = run({"ldd", program("dh-server")}).out;
     EXPECT_THAT(libraries, HasSubstr("libenet"));
-    EXPECT_THAT(libraries, Not(testing::ContainsRegex("lib(GL|EGL|epoxy|SDL|png|turbojpeg|webp|stb|assimp|draco|meshopt)")));
+    EXPECT_THAT(libraries,
+                Not(testing::ContainsRegex("lib(GL|EGL|epoxy|SDL|png|turbojpeg|webp|stb|assimp|draco|meshopt)")));
 }
 
 }  // namespace

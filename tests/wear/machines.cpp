@@ -23,7 +23,8 @@ Flags Machine::command(std::string_view name, const Flags& flags) const {
 
 std::string Machine::import_avatar(ByteView vrm) const {
     put_file(folder_ / "nova.vrm", vrm);
-    const Json report = succeeded(run(command("dh", {"import", folder_ / "nova.vrm", "--id", "dev.example.nova", "--json"})));
+    const Json report =
+        succeeded(run(command("dh", {"import", folder_ / "nova.vrm", "--id", "dev.example.nova", "--json"})));
     return std::string(report["barcode"].text());
 }
 

@@ -84,7 +84,8 @@ TEST_F(Wear, ViewersThatShareAHomeShareOneDownload) {
     const Json seen_second = second.status("wait avatars 1 30");
     EXPECT_EQ(player_named(seen_first, "Ana")["drawn"].text(), "model");
     EXPECT_EQ(player_named(seen_second, "Ana")["drawn"].text(), "model");
-    EXPECT_EQ(bytes_in(seen_first) + bytes_in(seen_second), bytes_in(Machine().visit(server.address, "wait avatars 1 30")));
+    EXPECT_EQ(bytes_in(seen_first) + bytes_in(seen_second),
+              bytes_in(Machine().visit(server.address, "wait avatars 1 30")));
 }
 
 TEST_F(Wear, AViewerMendsACacheThatRotted) {
@@ -102,9 +103,12 @@ TEST_F(Wear, AViewerMendsACacheThatRotted) {
 
 TEST_F(Wear, TheAvatarVerbSwapsAndIsRemembered) {
     RunningServer server(host);
-    EXPECT_EQ(ana.visit(server.address, "avatar " + barcode + "; wait avatars 1 30")["players"][0]["avatar"].text(), barcode);
-    EXPECT_EQ(ana.visit(server.address, "avatar; avatar x.png", {"--avatar", "none"})["players"][0]["avatar"].text("?"), "");
-    EXPECT_EQ(ana.visit(server.address, "avatar; avatar x.png; wait avatars 1 30")["players"][0]["avatar"].text(), barcode);
+    EXPECT_EQ(ana.visit(server.address, "avatar " + barcode + "; wait avatars 1 30")["players"][0]["avatar"].text(),
+              barcode);
+    EXPECT_EQ(ana.visit(server.address, "avatar; avatar x.png", {"--avatar", "none"})["players"][0]["avatar"].text("?"),
+              "");
+    EXPECT_EQ(ana.visit(server.address, "avatar; avatar x.png; wait avatars 1 30")["players"][0]["avatar"].text(),
+              barcode);
     EXPECT_EQ(ana.visit(server.address, "wait avatars 1 30; avatar none")["players"][0]["drawn"].text(), "box");
 }
 
@@ -127,24 +131,27 @@ TEST_F(Wear, AServerLendsWhatItsWorkspaceHoldsUnlessOnlyTheAuthorMayWearIt) {
 }
 
 TEST_F(Wear, APrivateWorldShowsOnesOwnAvatarAndAHostedOneSharesIt) {
-    const Outcome alone = run(ana.command("dh-client", {"--headless", "--avatar", barcode}), "wait avatars 1 30\nstatus");
+    const Outcome alone =
+        run(ana.command("dh-client", {"--headless", "--avatar", barcode}), "wait avatars 1 30\nstatus");
     EXPECT_EQ(alone.status, 0);
     EXPECT_EQ(alone.json()["players"][0]["drawn"].text(), "model");
 
-    Running hosting(ana.command("dh-client", {"--headless", "--host", "--bind", "127.0.0.1", "--port", "0", "--name", "Ana",
-                                              "--avatar", barcode}));
+    Running hosting(ana.command("dh-client", {"--headless", "--host", "--bind", "127.0.0.1", "--port", "0", "--name",
+                                              "Ana", "--avatar", barcode}));
     EXPECT_EQ(player_named(viewer.visit(hosting.listening(), "wait avatars 1 30"), "Ana")["drawn"].text(), "model");
 }
 
 TEST_F(Wear, BotsWalkAndTakeAvatarsInTurn) {
     RunningServer server(host);
-    Process bots(ana.command("dh-bots", {"--connect", server.address, "--count", "3", "--avatar", barcode, "--avatar", "none"}));
+    Process bots(
+        ana.command("dh-bots", {"--connect", server.address, "--count", "3", "--avatar", barcode, "--avatar", "none"}));
     Running watcher(viewer.headless(server.address, {}));
     const Json before = watcher.status("wait avatars 2 30; wait players 4 30");
     EXPECT_EQ(player_named(before, "Bot 2")["drawn"].text(), "box");
     EXPECT_EQ(player_named(before, "Bot 3")["drawn"].text(), "model");
     const auto has_moved = [&] {
-        return player_named(watcher.status("wait 0.1"), "Bot 1")["position"] != player_named(before, "Bot 1")["position"];
+        return player_named(watcher.status("wait 0.1"), "Bot 1")["position"] !=
+               player_named(before, "Bot 1")["position"];
     };
     int looks = 0;
     while (looks < 100 && !has_moved()) ++looks;

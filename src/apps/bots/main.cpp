@@ -77,7 +77,8 @@ Result<> run_bots(const Program& program, const Flags& flags) {
         if (!bots.empty() && std::ranges::all_of(bots, has_failed)) break;
         for (std::size_t joining = std::ranges::count_if(bots, is_joining);
              joining < max_joining && std::ssize(bots) < flags.count; ++joining) {
-            bots.push_back(DH_TRY(Bot::join(invite, flags.password, bots.size() + 1, looks[bots.size() % looks.size()])));
+            bots.push_back(
+                DH_TRY(Bot::join(invite, flags.password, bots.size() + 1, looks[bots.size() % looks.size()])));
         }
         update_all(bots);
     } while (!stop_requested() && (std::ssize(bots) < flags.count || std::ranges::any_of(bots, is_joining)));
@@ -93,7 +94,8 @@ Result<> run_bots(const Program& program, const Flags& flags) {
     const auto dropped = std::ranges::count_if(bots, [](const Bot& bot) { return has_joined(bot) && has_failed(bot); });
     const double kbit = static_cast<double>(bytes_received(bots) - bytes_before) * 8 / 1000;
     const double rate = connected == 0 ? 0 : kbit / (steady_seconds() - start) / static_cast<double>(connected);
-    print_json(Json::object({{"connected", connected}, {"dropped", dropped}, {"kbitPerClient", std::round(rate * 10) / 10}}));
+    print_json(
+        Json::object({{"connected", connected}, {"dropped", dropped}, {"kbitPerClient", std::round(rate * 10) / 10}}));
 
     const auto failed = std::ranges::find_if(bots, has_failed);
     if (failed == bots.end()) return {};
