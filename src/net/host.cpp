@@ -63,9 +63,13 @@ Result<std::unique_ptr<Host>> Host::listen(const Address& address, std::size_t p
 
 Result<std::unique_ptr<Host>> Host::connect(const Address& server, TlsContext tls) {
     ENetHost* transport = DH_TRY(create_host(1));
+    auto host = std::make_unique<Host>(transport, Role::client, std::move(tls));
+    // A visit to this machine opens no port to the network.
+    const ENetAddress local{server.is_loopback() ? server.ip : 0, 0};
+    if (enet_socket_bind(transport->socket, &local) != 0) return cannot_listen({local.host, 0}, errno);
     const ENetAddress remote{server.ip, server.port};
     DH_ASSERT(enet_host_connect(transport, &remote, channel_count, 0));
-    return std::make_unique<Host>(transport, Role::client, std::move(tls));
+    return host;
 }
 
 Host::Host(ENetHost* host, Role role, TlsContext tls) : host_(host), role_(role), tls_(std::move(tls)) {}

@@ -1,1 +1,1 @@
-dh_tests(dh_samples dh_asset PROGRAMS dh dh-server dh-client dh-bots)
+dh_tests(dh_samples PROGRAMS dh dh-server dh-client dh-bots)

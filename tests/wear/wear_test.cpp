@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "base/json_reader.h"
+#include "cook/image.h"
 #include "samples/samples.h"
 #include "wear/machines.h"
 
@@ -11,6 +12,13 @@ using testing::HasSubstr;
 
 std::int64_t bytes_in(const Json& status) {
     return status["bytes"]["contentIn"].integer(-1);
+}
+
+double share_that_differs(const cook::Image& a, const cook::Image& b) {
+    const std::span<const cook::Pixel> pixels = a.pixels();
+    double count = 0;
+    for (std::size_t i = 0; i < pixels.size(); ++i) count += pixels[i] != b.pixels()[i] ? 1 : 0;
+    return count / static_cast<double>(pixels.size());
 }
 
 /// Ana has an avatar that neither the server nor the viewer has seen.
@@ -51,6 +59,35 @@ TEST_F(Wear, AViewerGetsOnlyWhatItDrawsAndTheWearerNothing) {
 
 TEST_F(Wear, ItArrivesAsChunksWithoutTheBulkChannel) {
     expect_delivery({"--set", "server.net.bulk=false"});
+}
+
+TEST_F(Wear, AViewersPictureShowsTheTexturedAvatarAndNotTheBox) {
+    const auto photograph = [&](const std::string& avatar) {
+        RunningServer server(host);
+        Running wearer(ana.headless(server.address, {"--avatar", avatar}));
+        std::ignore = wearer.status();
+        const Machine stranger;
+        const fs::path file = stranger.home() / "picture.png";
+        const Outcome outcome = run(stranger.command("dh-client", {"--connect", server.address, "--render", "--out", file, "--size", "320x240", "--exec",
+                                           avatar == "none" ? "wait players 2 30" : "wait avatars 1 30"}));
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        return must(cook::decode_image(must(read_file(file))));
+    };
+    const cook::Image worn = photograph(barcode);
+    EXPECT_LT(share_that_differs(worn, photograph(barcode)), 0.001);
+    EXPECT_GT(share_that_differs(worn, photograph("none")), 0.02);
+    // Only the texture changes, which neither a box nor a stand-in would show.
+    EXPECT_GT(share_that_differs(worn, photograph(ana.import_avatar(samples::fixture_vrm(1)))), 0.005);
+}
+
+TEST_F(Wear, AnAvatarPastAViewersLimitsStaysAStandInOrABox) {
+    RunningServer server(host);
+    Running wearer(ana_at(server.address));
+    for (const auto& [limit, drawn] : {std::pair("maxBytes", "box"), std::pair("maxTriangles", "standIn")}) {
+        const Json seen = viewer.visit(server.address, "wait notices 1 30", {"--set", fmt::format("client.avatar.{}=17", limit)});
+        EXPECT_EQ(player_named(seen, "Ana")["drawn"].text(), drawn);
+        EXPECT_THAT(seen["notices"][0].text(), HasSubstr("17"));
+    }
 }
 
 TEST_F(Wear, ASecondJoinAndARestartMoveNoContent) {
