@@ -75,11 +75,16 @@ TEST(Corpus, EveryHumanoidIsMappedAndStandsOnTheFloorFacingForward) {
             must(cook::read_gltf(must(read_file(desk.source("it") / "models/it.glb")), {}, warnings)).scene;
         const std::vector<Mat4> pose = cook::rest_pose(scene);
         const auto at = [&](const std::string& bone) {
-            return Vec3(pose[node_named(scene, split(found["humanoid"][bone].text(), '/').back())][3]);
+            const std::string_view name = split(found["humanoid"][bone].text(), '/').back();
+            const auto is_it = [&](const asset::ModelNode& node) {
+                return node.name == name && node.mesh == cook::none;
+            };
+            return Vec3(pose.at(std::ranges::find_if(scene.nodes, is_it) - scene.nodes.begin())[3]);
         };
         EXPECT_NEAR(found["bounds"]["min"][1].number(), 0, 0.002);
         EXPECT_GT(at("Head").y, at("Spine").y);
-        EXPECT_GE(at("Spine").y, at("Hips").y);
+        EXPECT_GT(at("Spine").y, at("LeftLowerLeg").y);
+        EXPECT_GT(at("Hips").y, at("LeftLowerLeg").y);
         for (const std::string bone : {"UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"}) {
             const Vec3 leftward = glm::normalize(at("Left" + bone) - at("Right" + bone));
             EXPECT_GT(leftward.x, 0.95F) << bone;

@@ -167,7 +167,7 @@ void stand_on_floor(cook::Scene& scene, const asset::BoneMap& bones) {
     const bool has_feet = figure.has_both(Bone::left_foot) && figure.has(Bone::hips);
     const std::array feet =
         has_feet ? std::array{figure.at(Bone::left_foot), figure.at(Bone::right_foot)} : std::array<Vec3, 2>{};
-    const float reach = has_feet ? glm::distance(figure.at(Bone::hips), feet[0]) / 2 : 0;
+    const float leg_length = has_feet ? glm::distance(figure.at(Bone::hips), feet[0]) : 0;
 
     // A tail or a sword may hang below the soles.
     Bounds whole;
@@ -176,14 +176,15 @@ void stand_on_floor(cook::Scene& scene, const asset::BoneMap& bones) {
     for (const std::uint32_t index : triangles.indices) {
         const Vec3 point = triangles.positions[index];
         whole.add(point);
-        if (std::ranges::any_of(feet, [&](Vec3 foot) { return glm::distance(point, foot) < reach; })) soles.add(point);
+        const auto is_near = [&](Vec3 foot) { return glm::distance(point, foot) < 0.8F * leg_length; };
+        if (std::ranges::any_of(feet, is_near)) soles.add(point);
     }
     const float ankles = std::min(feet[0].y, feet[1].y);
     Vec3 shift(0, soles.min.y <= ankles ? -soles.min.y : -whole.min.y, 0);
     if (std::abs(shift.y) < floor_tolerance) shift.y = 0;
     if (has_feet) {
         const Vec3 off_center = figure.at(Bone::hips) * Vec3(1, 0, 1);
-        if (glm::length(off_center) > reach / 2) shift -= off_center;
+        if (glm::length(off_center) > leg_length / 4) shift -= off_center;
     }
     for (asset::ModelNode& node : scene.nodes) {
         if (node.parent == none) node.local.position += shift;
