@@ -8,15 +8,12 @@ include(cmake/layers.cmake)
 
 # Lowest first: a layer can name only those before it.
 foreach(layer base pallet asset cook compiler transfer net avatar game server client render ui apps)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
+include(cmake/packages.cmake)
 
 # Nothing below is in the default target, so a first build makes the programs alone.
-if(EXISTS ${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt)
-  add_subdirectory(tools EXCLUDE_FROM_ALL)
-endif()
+add_subdirectory(tools EXCLUDE_FROM_ALL)
 option(DH_TESTS "Configure the tests and benchmarks" ON)
 if(DH_TESTS)
   enable_testing()

@@ -1,7 +1,4 @@
 file(GLOB files CONFIGURE_DEPENDS *.cpp)
 add_executable(dh-bench ${files})
-target_link_libraries(dh-bench PRIVATE dh_test_support dh_compiler meshoptimizer::meshoptimizer)
+target_link_libraries(dh-bench PRIVATE dh_test_support dh_compiler dh_samples meshoptimizer::meshoptimizer)
 add_dependencies(dh-bench dh)
-if(TARGET dh_samples)
-  target_link_libraries(dh-bench PRIVATE dh_samples)
-endif()

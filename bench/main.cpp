@@ -26,6 +26,9 @@ void judge(std::string_view what, std::string_view figures, double value, std::s
 fs::path install_peers() {
     const fs::path source = environment("DH_PEERS").value_or(test::source_root() / "../shared/peers");
     if (!path_exists(source / "package.json")) throw Skipped{"no peer scripts; set DH_PEERS"};
+    if (test::run({"sh", "-c", "node -e 'process.exit(+(parseInt(process.versions.node) < 20))'"}).status != 0) {
+        throw Skipped{"the peer scripts need Node 20.9 or later, with npm"};
+    }
     fs::path folder = test::source_root() / "build/peers";
     for (const fs::path& file : list_folder(source)) {
         if (stamp_of(file)) test::put_file(folder / file.filename(), test::file_text(file));

@@ -62,6 +62,10 @@ Process::Process(const std::vector<std::string>& arguments, const std::vector<st
 
     std::vector<std::string> words = arguments;
     std::vector<std::string> variables = changed_environment(environment);
+    // A child's peak memory starts from its parent's, unless that is reset.
+    int peak = open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC);
+    std::ignore = write(peak, "5", 1);
+    close_once(peak);
     start_ = Clock::now();
     const int failed = posix_spawnp(&id_, words[0].c_str(), &actions, nullptr, pointers_to(words).data(),
                                     pointers_to(variables).data());

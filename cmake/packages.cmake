@@ -1,0 +1,20 @@
+# One .deb for each program's component, so that a server needs no graphics library.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME digitalheaven)
+set(CPACK_PACKAGE_CONTACT "The DigitalHeaven authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Wear any avatar file in a multiplayer world")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_TOOLS_DESCRIPTION "dh, the toolchain that turns avatar files into pallets.")
+set(CPACK_DEBIAN_SERVER_DESCRIPTION "dh-server, which hosts a world, and dh-bots, which loads one.")
+set(CPACK_DEBIAN_CLIENT_DESCRIPTION "dh-client, the window onto a world.")
+# These are opened at run time, so no scan of the program finds them.
+set(CPACK_DEBIAN_CLIENT_PACKAGE_DEPENDS "libgl1, libegl1")
+foreach(component tools server client)
+  install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/digitalheaven-${component}
+          RENAME copyright COMPONENT ${component})
+endforeach()
+include(CPack)

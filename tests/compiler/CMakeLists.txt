@@ -1,0 +1,1 @@
+dh_tests(dh_compiler dh_core dh_samples)

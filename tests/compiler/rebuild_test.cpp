@@ -1,0 +1,142 @@
+#include <random>
+#include <thread>
+
+#include "compiler/schema_output.h"
+#include "compiler/workshop.h"
+
+namespace dh::test {
+namespace {
+
+using compiler::BuildState;
+
+/// Long enough for files' stamps to be trusted, so that the quick paths are the ones under test.
+void settle() {
+    std::this_thread::sleep_for(std::chrono::milliseconds(15));
+}
+
+std::string gltf_naming(std::string_view image) {
+    return fmt::format(R"({{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],"nodes":[{{"mesh":0}}],
+        "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"material":0}}]}}],
+        "materials":[{{"pbrMetallicRoughness":{{"baseColorTexture":{{"index":0}}}}}}],"textures":[{{"source":0}}],"images":[{{"uri":"{}"}}],
+        "accessors":[{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}}],
+        "bufferViews":[{{"buffer":0,"byteLength":36}}],"buffers":[{{"uri":"raw/m.bin","byteLength":36}}]}})",
+                       image);
+}
+
+Bytes triangle_buffer(float height) {
+    const std::array<float, 9> corners{0, 0, 0, 1, 0, 0, 0, height, 0};
+    return Bytes(std::as_bytes(std::span(corners)));
+}
+
+class Rebuild : public Workshop {
+protected:
+    Rebuild() {
+        manifest("a.base", R"("exclude": ["raw"],)");
+        put("a.base:m.gltf", gltf_naming("own.png"));
+        put("a.base:raw/m.bin", triangle_buffer(1));
+        put("a.base:own.png", png({1, 1, 1, 255}));
+        put("a.base:t.png", png({2, 2, 2, 255}));
+        put("a.base:sound.wav", noise(100, 1));
+        put("a.base:a.dh-avatar", R"({ "model": "m.gltf" })");
+        manifest("a.top", R"("dependencies": { "a.base": "*" },)");
+        put("a.top:a.dh-avatar", R"({ "inherits": "a.base:a.dh-avatar" })");
+        put("a.top:t.dh-tex", R"({ "source": "a.base:t.png@r" })");
+        settle();
+        build_cleanly();
+    }
+};
+
+TEST_F(Rebuild, AnUnchangedOrMerelyTouchedPalletIsUpToDateAndRepeatsItsWarnings) {
+    put("a.base:m.dh-mat", R"({ "tnit": 1 })");
+    settle();
+    build();
+    const auto stamp = stamp_of(outcome("a.base").path);
+    for (const bool touch : {false, true}) {
+        if (touch) put("a.base:t.png", png({2, 2, 2, 255}));
+        build();
+        EXPECT_EQ(outcome("a.base").state, BuildState::up_to_date);
+        EXPECT_EQ(said("unknownKey").column, 3);
+        EXPECT_EQ(stamp_of(outcome("a.base").path), stamp);
+    }
+}
+
+TEST_F(Rebuild, AChangeInADependencyRebuildsWhatDependsOnIt) {
+    const double before = folded("a.top:a.dh-avatar")["measuredEyeHeight"].number();
+    put("a.base:raw/m.bin", triangle_buffer(2));
+    build_cleanly({.ids = {"a.top"}});
+    EXPECT_EQ(outcome("a.top").state, BuildState::built);
+    EXPECT_NEAR(folded("a.top:a.dh-avatar")["measuredEyeHeight"].number(), 2 * before, 1e-3);
+}
+
+TEST_F(Rebuild, AnyRunOfEditsGivesWhatACleanBuildGives) {
+    std::mt19937 random(5);
+    const std::vector<std::function<void(std::uint8_t)>> edits{
+        [&](std::uint8_t n) { put("a.base:t.png", png({n, 2, 2, 255})); },
+        [&](std::uint8_t n) { put("a.base:own.png", png({n, 1, 1, 255})); },
+        [&](std::uint8_t) { fs::remove(source("a.base:own.png")); },
+        [&](std::uint8_t n) { put("a.base:raw/m.bin", triangle_buffer(static_cast<float>(n + 1))); },
+        [&](std::uint8_t n) { put("a.base:sound.wav", noise(100, n)); },
+        [&](std::uint8_t n) { put("a.base:t.png.dh-tex-settings", fmt::format(R"({{ "maxSize": {} }})", n + 1)); },
+        [&](std::uint8_t) { fs::remove(source("a.base:t.png.dh-tex-settings")); },
+        [&](std::uint8_t n) { put("a.base:m.gltf.dh-model", fmt::format(R"({{ "scale": {} }})", n + 1)); },
+        [&](std::uint8_t n) {
+            put("a.top:m.dh-mat", fmt::format(R"({{ "{}": "t.dh-tex" }})", n == 0 ? "normal" : "baseColor"));
+        },
+        [&](std::uint8_t) { fs::resize_file(workspace.output_path("a.base"), 50); },
+    };
+    for (int round = 0; round < 60; ++round) {
+        edits[random() % edits.size()](static_cast<std::uint8_t>(random() % 3));
+        settle();
+        ASSERT_TRUE(build());
+        pallet::Workspace fresh{folder / std::to_string(round), {.source_directory = workspace.sources()}};
+        const compiler::BuildReport kept = report;
+        std::swap(workspace, fresh);
+        ASSERT_TRUE(build());
+        std::swap(workspace, fresh);
+        for (std::size_t i = 0; i < 2; ++i)
+            ASSERT_EQ(file_text(kept.pallets[i].path), file_text(report.pallets[i].path)) << round;
+    }
+}
+
+TEST_F(Rebuild, AnEditThatKeepsSizeAndTimeIsStillSeen) {
+    const fs::path file = source("a.base:sound.wav");
+    const auto time = fs::last_write_time(file);
+    must(must(File::open_writable(file)).write_at(0, noise(100, 2)));
+    fs::last_write_time(file, time);
+    settle();
+    build_cleanly();
+    EXPECT_EQ(bytes("a.base:sound.wav"), noise(100, 2));
+}
+
+TEST_F(Rebuild, ADamagedCacheIsOnlySlower) {
+    const Hash fingerprint = outcome("a.top").fingerprint;
+    for (const auto& item : fs::recursive_directory_iterator(workspace.cache())) {
+        if (item.is_regular_file() && item.file_size() > 0)
+            must(must(File::open_writable(item)).write_at(item.file_size() - 1, bytes_of("?")));
+    }
+    build_cleanly();
+    EXPECT_EQ(outcome("a.top").fingerprint, fingerprint);
+}
+
+TEST_F(Rebuild, AFailedBuildLeavesTheLastPalletAndFailsItsDependents) {
+    const std::string before = file_text(outcome("a.base").path);
+    put("a.base:a.dh-avatar", "{");
+    EXPECT_FALSE(build());
+    EXPECT_EQ(codes(), "badJson dependencyFailed");
+    EXPECT_EQ(file_text(workspace.output_path("a.base")), before);
+}
+
+TEST_F(Rebuild, ACheckWritesNothing) {
+    fs::remove_all(workspace.pallets());
+    fs::remove_all(folder / ".dh");
+    build_cleanly({.check_only = true});
+    EXPECT_EQ(list_folder(folder.path()), std::vector{workspace.sources()});
+}
+
+TEST(KeyReference, TheDocsPageIsWhatTheDescriptionsGive) {
+    EXPECT_EQ(file_text(source_root() / "docs/formats.md"), compiler::key_reference())
+        << "run: dh reference > docs/formats.md";
+}
+
+}  // namespace
+}  // namespace dh::test
