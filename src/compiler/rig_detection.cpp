@@ -118,10 +118,10 @@ void add_gaze(Json& rig, const ShapeNames& shapes, bool has_eye_bones) {
 
 Json describe_rig(std::span<const asset::ModelNode> nodes, const asset::BoneMap& bones,
                   std::span<const std::string> shape_names) {
-    const std::vector<std::string> names = short_node_names(nodes);
     Json rig = Json::object({{"bones", Json::object()}});
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
-        if (bones[bone] != none) rig.edit("bones").set(asset::bone_name(Bone(bone)), names[bones[bone]]);
+        if (bones[bone] != none)
+            rig.edit("bones").set(asset::bone_name(Bone(bone)), short_node_name(nodes, bones[bone]));
     }
     const ShapeNames shapes(shape_names);
     set_if_found(rig, "eyelids", "blink", find_blink(shapes));

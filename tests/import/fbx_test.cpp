@@ -160,6 +160,24 @@ TEST_F(Fbx, APostRotationIsUndoneAndAJointMayIgnoreItsParentsScale) {
     EXPECT_LT(glm::distance(bounds_of(scaled).max, Vec3(1, 3, 0)), 1e-4F);
 }
 
+TEST_F(Fbx, AVertexKeepsItsFourLargestWeightsWithAWarning) {
+    std::string objects = "Objects: {\n";
+    std::string connections = "Connections: {\n";
+    for (int bone = 1; bone <= 5; ++bone) {
+        constexpr std::string_view identity = "*16 { a: 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1 }";
+        objects += fmt::format(R"(Model: 2{0}, "Model::Extra{0}", "LimbNode" {{ }}
+            Deformer: 3{0}, "SubDeformer::", "Cluster" {{
+                Indexes: *1 {{ a: 0 }} Weights: *1 {{ a: {0} }} Transform: {1} TransformLink: {1} }}
+            )",
+                               bone, identity);
+        connections += fmt::format(R"(C: "OO",2{0},0 C: "OO",3{0},5 C: "OO",2{0},3{0} )", bone);
+    }
+    std::string text = figure_with("Objects: {", objects);
+    const cook::Scene scene = must(read(text.replace(text.find("Connections: {"), 14, connections))).scene;
+    EXPECT_THAT(scene.meshes.at(0).primitives.at(0).weights, testing::Contains(Vec4(5, 4, 3, 2) / 14.0F));
+    EXPECT_THAT(warnings, testing::Contains(testing::Field(&Diagnostic::code, "weightsCut")));
+}
+
 TEST_F(Fbx, AMissingTextureNamesItsMaterialAndAnyImageOfThatNameServes) {
     ASSERT_TRUE(read(figure));
     ASSERT_EQ(warnings.size(), 1);

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "cook/image.h"
 #include "import/models.h"
 
 namespace dh::test {
@@ -238,6 +239,38 @@ TEST(Import, ChainsNamedLikeHairAndSkirtsGetSprings) {
         if (child["components"][0]["$type"].text() == "dh.springBone") roots.push_back(child["path"].text());
     }
     EXPECT_THAT(roots, testing::UnorderedElementsAre("Hair_L", "Hair_R", "Skirt"));
+}
+
+TEST(Import, AGlbThatStatesItsSpringsGetsThoseAndNoGuesses) {
+    const Desk desk;
+    cook::Scene scene = skeleton();
+    const std::uint32_t cord = add_node(scene, "Cord", 0, {0, 0, -0.1F});
+    add_node(scene, "Tail2", add_node(scene, "Tail1", cord, {0, 0, -0.1F}), {0, 0, -0.1F});
+    add_body(scene);
+    const Json springs = parsed(fmt::format(
+        R"({{"VRMC_springBone": {{"springs": [{{"joints": [{{"node": {}}}, {{"node": {}}}]}}]}}}})", cord, cord + 1));
+    const Json children = desk.import_and_inspect(desk.put_model("nova.glb", scene, springs))["definition"]["children"];
+    ASSERT_EQ(children.items().size(), 1);
+    EXPECT_EQ(children[0]["path"].text(), "Cord");
+}
+
+TEST(Import, AJpegIsKeptAsItIsUnlessItsExifWouldTurnIt) {
+    const Desk desk;
+    put_file(desk.downloads / "coat.gltf", gltf_naming("cloth.jpg"));
+    cook::Image image(16, 8);
+    std::ranges::fill(image.pixels(), cook::Pixel{200, 0, 0, 255});
+    std::string jpeg(text_of(cook::encode_jpeg(image)));
+    put_file(desk.downloads / "cloth.jpg", jpeg);
+    ASSERT_EQ(desk.import(desk.downloads / "coat.gltf").status, 0);
+    EXPECT_EQ(file_text(desk.source("coat") / "textures/cloth.jpg"), jpeg);
+
+    using namespace std::string_view_literals;
+    constexpr auto quarter_turn =
+        "\xFF\xE1\0\x22"
+        "Exif\0\0II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0\6\0\0\0\0\0\0\0"sv;
+    put_file(desk.downloads / "cloth.jpg", jpeg.insert(2, quarter_turn));
+    ASSERT_EQ(desk.import(desk.downloads / "coat.gltf").status, 0);
+    EXPECT_EQ(must(cook::decode_image(must(read_file(desk.source("coat") / "textures/cloth.png")))).width, 16);
 }
 
 TEST(Import, AMapGetsASpawnPointOnItsFloor) {

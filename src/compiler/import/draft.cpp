@@ -2,8 +2,7 @@
 
 namespace dh::compiler {
 
-Draft::Draft(ModelFile file, Diagnostics& diagnostics)
-    : model(std::move(file)), remarks(diagnostics), names_(short_node_names(model.scene.nodes)) {}
+Draft::Draft(ModelFile file, Diagnostics& diagnostics) : model(std::move(file)), remarks(diagnostics) {}
 
 std::uint32_t Draft::node_at(const Json& index) const {
     const auto place = static_cast<std::size_t>(index.integer(-1));
@@ -13,7 +12,7 @@ std::uint32_t Draft::node_at(const Json& index) const {
 Json Draft::children() const {
     Json records = Json::array();
     for (const auto& [node, components] : components_) {
-        records.push(Json::object({{"path", names_[node]}, {"components", components}}));
+        records.push(Json::object({{"path", name_of(node)}, {"components", components}}));
     }
     return records;
 }

@@ -16,7 +16,7 @@ public:
     /// The scene's node for an index in the file's JSON, or `none`.
     [[nodiscard]] std::uint32_t node_at(const Json& index) const;
     /// How a definition names the node.
-    [[nodiscard]] const std::string& name_of(std::uint32_t node) const { return names_[node]; }
+    [[nodiscard]] std::string name_of(std::uint32_t node) const { return short_node_name(model.scene.nodes, node); }
     void add_component(std::uint32_t node, Json component) { components_[node].push(std::move(component)); }
     /// The records for a definition's `children`, in the order of the nodes.
     [[nodiscard]] Json children() const;
@@ -31,7 +31,6 @@ public:
     Diagnostics& remarks;
 
 private:
-    std::vector<std::string> names_;
     std::map<std::uint32_t, Json> components_;
 };
 

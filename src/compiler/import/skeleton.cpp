@@ -1,7 +1,7 @@
 #include "compiler/import/skeleton.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <numeric>
 
 #include "base/text.h"
 
@@ -70,25 +70,19 @@ std::uint32_t Skeleton::main_child(std::uint32_t node) const {
     return best;
 }
 
-std::vector<std::string> short_node_names(std::span<const asset::ModelNode> nodes) {
-    std::vector<std::string> names;
-    std::vector<std::uint32_t> above;
-    std::vector<std::uint32_t> unsettled;
-    for (const asset::ModelNode& node : nodes) {
-        unsettled.push_back(names.size());
-        names.push_back(node.name);
-        above.push_back(node.parent);
-    }
-    while (!unsettled.empty()) {
-        std::unordered_map<std::string, std::uint32_t> uses;
-        for (const std::uint32_t node : unsettled) ++uses[names[node]];
-        std::erase_if(unsettled, [&](std::uint32_t node) { return uses[names[node]] == 1 || above[node] == none; });
-        for (const std::uint32_t node : unsettled) {
-            names[node] = nodes[above[node]].name + '/' + names[node];
-            above[node] = nodes[above[node]].parent;
-        }
-    }
-    return names;
+std::string short_node_name(std::span<const asset::ModelNode> nodes, std::uint32_t node) {
+    // For each node that the tail so far fits, the node at the tail's head.
+    std::vector<std::uint32_t> fitting(nodes.size());
+    std::iota(fitting.begin(), fitting.end(), 0);
+    std::vector<std::string> tail;
+    do {
+        tail.push_back(nodes[node].name);
+        std::erase_if(fitting, [&](std::uint32_t other) { return other == none || nodes[other].name != tail.back(); });
+        for (std::uint32_t& other : fitting) other = nodes[other].parent;
+        node = nodes[node].parent;
+    } while (fitting.size() > 1 && node != none);
+    std::ranges::reverse(tail);
+    return joined(tail, "/");
 }
 
 }  // namespace dh::compiler

@@ -56,7 +56,7 @@ private:
     std::vector<std::uint32_t> order_;
 };
 
-/// For each node, how a definition names it: the shortest tail of its path that fits no other node.
-[[nodiscard]] std::vector<std::string> short_node_names(std::span<const asset::ModelNode> nodes);
+/// How a definition names the node: the shortest tail of its path that fits no other node.
+[[nodiscard]] std::string short_node_name(std::span<const asset::ModelNode> nodes, std::uint32_t node);
 
 }  // namespace dh::compiler

@@ -103,7 +103,7 @@ Result<> SourceFolder::write(Diagnostics& remarks) const {
         if (!step.written) return step.written;
         after.set(step.path, step.edited ? Json(before[step.path].text()) : Json(step.hash));
         if (!step.edited) continue;
-        remarks.push_back(warning("keptEdit", "{} was edited since it was imported, and is kept as it is", step.path)
+        remarks.push_back(warning("keptEdit", "{} is not as an import left it, so your version is kept", step.path)
                               .in_file((folder_ / step.path).string())
                               .with_remedy("to take the imported version, delete the file and import again"));
     }
