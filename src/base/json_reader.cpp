@@ -176,15 +176,19 @@ Result<std::string> decode_json_text(ByteView bytes) {
     rapidjson::MemoryStream source(text_of(bytes).data(), bytes.size());
     rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(source);
     rapidjson::StringBuffer output;
-    while (input.Peek() != 0) {
-        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, output)) {
-            Diagnostic problem = error("badEncoding", "this is not Unicode text").with_remedy("save the file as UTF-8");
-            problem.origin.offset = static_cast<std::uint32_t>(output.GetSize());
-            locate(problem, {output.GetString(), output.GetSize()});
-            return problem;
-        }
+    bool valid = true;
+    while (valid && input.Peek() != 0) {
+        valid = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, output);
     }
-    return std::string(output.GetString(), output.GetSize());
+    std::string text(output.GetString(), output.GetSize());
+    // The parser ends a comment only at a line feed.
+    if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
+    if (valid && source.Tell() == bytes.size()) return text;
+
+    Diagnostic problem = error("badEncoding", "{}", valid ? "there is a zero byte here" : "this is not Unicode text");
+    problem.origin.offset = static_cast<std::uint32_t>(text.size());
+    locate(problem, text);
+    return std::move(problem).with_remedy("save the file as UTF-8");
 }
 
 void locate(Diagnostic& diagnostic, std::string_view text) {

@@ -91,6 +91,8 @@ TEST(Json, EveryUnicodeEncodingGivesTheSameText) {
         EXPECT_EQ(must(decode_json_text(bytes)), "{\"é\":\"😀\"}");
     }
     EXPECT_EQ(decode_json_text(bytes_of("{\n\"caf\xE9\": 1}")).error().line, 2);
+    EXPECT_EQ(test::code_of(decode_json_text(bytes_of(std::string_view("{\"a\":1}\0lost", 12)))), "badEncoding");
+    EXPECT_TRUE(parse_json(must(decode_json_text(bytes_of("// note\r{}\r")))));
 }
 
 }  // namespace
