@@ -83,7 +83,7 @@ public:
         open_eyes(head);
         Part& part = figure_.add(style_.skin_finish, head, style_.skin, figure_.rig.rigid("Head"));
         part.mesh = face_mesh;
-        part.detail = 1.6F;
+        part.detail = 1.9F;
     }
 
     void add_eyeballs() {
@@ -120,10 +120,10 @@ public:
     void add_lids() {
         for (const float side : {1.0F, -1.0F}) {
             const auto lid = [=, this](const Pose& pose) {
-                return decal({14, 4}, [&](Vec2 uv) {
+                return decal({18, 4}, [&](Vec2 uv) {
                     const float across = side * (uv.x == 0 || uv.x == 1 ? 1.12F : 1) * sweep(uv.x);
                     const float edge = side > 0 ? upper_edge(across, pose) : lower_edge(across, pose);
-const float root = side * (dome(across) + 0.3F);
+                    const float root = side * (dome(across) + 0.3F);
                     return Vec3(in_eye({across, glm::mix(edge, root, uv.y)}), side > 0 ? -0.6F : -1.2F);
                 });
             };
@@ -131,24 +131,29 @@ const float root = side * (dome(across) + 0.3F);
                 return paint(shut.at(spot.uv));
             };
             Part& part = add_posed(style_.skin_finish, skin, lid);
-part.paired = true;
-part.canvas = eye_.radii * 2.5F;
+            part.paired = true;
+            part.canvas = eye_.radii * 2.5F;
         }
     }
 
     void add_lashes() {
         const float width = eye_.lash_width * eye_.radii.y;
         add_stroke(eye_.lash, 18, [&](const Pose& pose, float along) {
-            const float across = sweep(glm::mix(0.02F, 1.0F, along)) * 1.03F;
+            const float across = sweep(glm::mix(0.02F, 1.0F, along));
             const float swell = std::pow(std::max(std::sin(pi * std::pow(along, 1.35F)), 0.0F), 0.55F);
-            const float lift = eye_.lash_width * 0.2F * swell;
-            return Vec3(in_eye({across, upper_edge(across / 1.03F, pose) + lift}), width * (0.12F + 0.88F * swell));
+            const float lift = eye_.lash_width * 0.12F * swell;
+            return Vec3(in_eye({across, upper_edge(across, pose) + lift}), width * (0.12F + 0.88F * swell));
         }).paired = true;
         // The lower lash line sinks as it rises, to end behind the upper lid.
-        add_stroke(eye_.lash, 10, [&](const Pose& pose, float along) {
-            const float across = sweep(glm::mix(0.42F, 1.0F, along));
-            return Vec3(in_eye({across, lower_edge(across, pose)}), width * glm::mix(0.02F, 0.24F, ramp(along, 0, 0.5F)));
-        }, 2.6F).paired = true;
+        add_stroke(
+            eye_.lash, 10,
+            [&](const Pose& pose, float along) {
+                const float across = sweep(glm::mix(0.42F, 1.0F, along));
+                return Vec3(in_eye({across, lower_edge(across, pose)}),
+                            width * glm::mix(0.02F, 0.24F, ramp(along, 0, 0.5F)));
+            },
+            2.6F)
+            .paired = true;
         for (std::uint32_t flick = 0; flick < eye_.flicks; ++flick) {
             add_stroke(eye_.lash, 4, [&](const Pose& pose, float along) {
                 const float across = 0.9F - 0.2F * float(flick);
@@ -168,7 +173,8 @@ part.canvas = eye_.radii * 2.5F;
     void add_mouth() {
         const MouthStyle& mouth = style_.mouth;
         const auto lip = [&](const Pose& pose, float across) {
-            const float lobes = 0.3F * mouth.cleft * pose.mouth_width * (1 - std::sin(pi * std::min(std::abs(across) * 0.95F, 1.0F)));
+            const float lobes =
+                0.3F * mouth.cleft * pose.mouth_width * (1 - std::sin(pi * std::min(std::abs(across) * 0.95F, 1.0F)));
             const float curve = pose.mouth_curve * (1 - 0.6F * mouth.cleft) * across * across;
             return Vec2(0, mouth.height) + Vec2(across * pose.mouth_width, curve + lobes) * mouth.half_width;
         };
@@ -264,8 +270,10 @@ private:
         return part;
     }
 
-    /// A brush line. `path` gives X, Y and the width, for a share of the way along it. It drops `sink` layers as the eye closes.
-    Part& add_stroke(Color color, std::uint32_t steps, const std::function<Vec3(const Pose&, float)>& path, float sink = 0) {
+    /// A brush line. `path` gives X, Y and the width, for a share of the way along it. It drops `sink` layers as the
+    /// eye closes.
+    Part& add_stroke(Color color, std::uint32_t steps, const std::function<Vec3(const Pose&, float)>& path,
+                     float sink = 0) {
         Part& part = add_posed(style_.feature_finish, flat(color), [&](const Pose& pose) {
             return decal({steps, 1}, [&](Vec2 uv) {
                 const Vec3 here = path(pose, uv.x);

@@ -27,7 +27,8 @@ void lay_out(const Figure& figure, std::uint32_t finish, std::vector<Tile>& tile
     std::vector<std::pair<std::size_t, Vec2>> extents;
     for (std::size_t index = 0; index < figure.parts.size(); ++index) {
         const Part& part = figure.parts[index];
-        if (part.finish == finish) extents.emplace_back(index, part.canvas.value_or(part.surface.extent()) * part.detail);
+        if (part.finish == finish)
+            extents.emplace_back(index, part.canvas.value_or(part.surface.extent()) * part.detail);
     }
     std::ranges::stable_sort(extents, std::greater(), [](const auto& entry) { return entry.second.y; });
     const auto side = float(figure.finishes[finish].texture_side);
@@ -183,7 +184,7 @@ Json material_of(const Finish& finish, const std::string& texture) {
     if (finish.unlit) return material;
     material.set("shade", texture);
     material.set("shadeColor", hex_of(finish.shade));
-    Json properties = Json::object({{"shadingShift", 0.0}, {"shadingToony", 0.8}});
+    Json properties = Json::object({{"shadingToony", 0.8}});
     if (finish.outline_width > 0) {
         material.set("outline", "world");
         material.set("outlineColor", hex_of(finish.outline_color));

@@ -65,15 +65,18 @@ Humanoid add_humanoid(Rig& rig, const Proportions& size) {
 
 void add_hands(Figure& figure, const Humanoid& body, const HandStyle& style) {
     const float length = body.size.hand;
+    const Paint paint = flat(style.color);
     const auto place = [&](Vec3 offset) { return body.on_arm(1) + offset * length; };
     const auto section = [&](float along, float thickness, float breadth) {
         return Section{place({along, 0, 0}), thickness * length * style.plumpness, breadth * length};
     };
-    figure.add_pair(style.finish,
-                    tube({section(-0.15F, 0.125F, 0.16F), section(0.04F, 0.125F, 0.17F), section(0.27F, 0.125F, 0.245F),
-                          section(0.47F, 0.1F, 0.255F)},
-                         {.sides = style.sides * 2, .steps = 2}),
-                    style.paint, figure.rig.chain({"LeftLowerArm", "LeftHand"}, length * 0.15F));
+    figure
+        .add_pair(style.finish,
+                  tube({section(-0.15F, 0.125F, 0.16F), section(0.04F, 0.125F, 0.17F), section(0.27F, 0.125F, 0.245F),
+                        section(0.47F, 0.1F, 0.255F)},
+                       {.sides = style.sides * 2, .steps = 2}),
+                  paint, figure.rig.chain({"LeftLowerArm", "LeftHand"}, length * 0.15F))
+        .detail = 0.1F;
     for (const Finger& finger : fingers) {
         const auto along = [&](float share) { return place(glm::mix(finger.knuckle, finger.tip, share)); };
         std::vector<std::string> joints{"LeftHand"};
@@ -83,10 +86,12 @@ void add_hands(Figure& figure, const Humanoid& body, const HandStyle& style) {
             joints.push_back(name);
         }
         const float radius = finger.radius * length * style.plumpness;
-        figure.add_pair(style.finish,
-                        tube({{along(-0.1F), radius * 1.08F}, {along(1), radius * 0.92F}},
-                             {.sides = style.sides, .steps = 5, .front = {0, 1, 0}}),
-                        style.paint, figure.rig.chain(joints, length * 0.07F));
+        figure
+            .add_pair(style.finish,
+                      tube({{along(-0.1F), radius * 1.08F}, {along(1), radius * 0.92F}},
+                           {.sides = style.sides, .steps = 5, .front = {0, 1, 0}}),
+                      paint, figure.rig.chain(joints, length * 0.07F))
+            .detail = 0.1F;
     }
 }
 

@@ -42,7 +42,7 @@ struct Humanoid {
 
 struct HandStyle {
     std::uint32_t finish = 0;
-    Paint paint;
+    Color color{1};
     /// 1 for a person's fingers; more for a paw's.
     float plumpness = 1;
     std::uint32_t sides = 7;

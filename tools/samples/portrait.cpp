@@ -67,6 +67,23 @@ void apply(const cook::ShapeMoves& moves, cook::Primitive& primitive) {
     }
 }
 
+/// Nobody sits for a portrait in a T-pose.
+void lower_arm(const Rig& rig, std::string_view shoulder, float degrees, cook::Primitive& primitive) {
+    const std::uint32_t top = rig.index(shoulder);
+    const Vec3 pivot = rig.position(shoulder);
+    for (std::size_t vertex = 0; vertex < primitive.positions.size(); ++vertex) {
+        float share = 0;
+        for (int place = 0; place < 4; ++place) {
+            std::uint32_t joint = primitive.joints[vertex][place];
+            while (joint != top && joint != asset::none) joint = rig.joints()[joint].parent;
+            if (joint == top) share += primitive.weights[vertex][place];
+        }
+        const Quat turn = from_euler_degrees({0, 0, degrees * share});
+        primitive.positions[vertex] = pivot + turn * (primitive.positions[vertex] - pivot);
+        primitive.normals[vertex] = turn * primitive.normals[vertex];
+    }
+}
+
 void draw(const cook::Primitive& primitive, const Finish& finish, const cook::Image& texture, Vec3 light,
           Canvas& canvas) {
     for (std::size_t first = 0; first < primitive.indices.size(); first += 3) {
@@ -99,6 +116,8 @@ cook::Image draw_portrait(const Figure& figure, const Baked& baked, const Framin
             for (std::size_t shape = 0; shape < mesh.shapes.size(); ++shape) {
                 if (std::ranges::count(shapes, mesh.shapes[shape].name) != 0) apply(primitive.shapes[shape], primitive);
             }
+            lower_arm(figure.rig, "LeftUpperArm", -60, primitive);
+            lower_arm(figure.rig, "RightUpperArm", 60, primitive);
             draw(primitive, figure.finishes[primitive.slot], baked.textures[primitive.slot], light, canvas);
         }
     }

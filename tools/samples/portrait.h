@@ -4,7 +4,8 @@
 
 namespace dh::samples {
 
-/// A square picture of the figure, drawn without a GPU so that it is the same everywhere. `shapes` are at full weight.
+/// A square picture of a humanoid figure, drawn without a GPU so that it is the same everywhere. `shapes` are at full
+/// weight.
 [[nodiscard]] cook::Image draw_portrait(const Figure& figure, const Baked& baked, const Framing& framing,
                                         std::uint32_t side, const std::vector<std::string>& shapes);
 

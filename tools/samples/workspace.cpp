@@ -60,7 +60,7 @@ Json children_of(const Figure& figure, const cook::Scene& scene) {
         }
         attach(mesh.name, renderer);
     }
-    // Hundredths of a millimeter are rounding noise, and would only make the file hard to read.
+    // Parts of a millimeter are rounding noise, and would only make the file hard to read.
     const auto tidy = [](Vec3 offset) { return to_json(glm::round(offset * 1000.0F) / 1000.0F + 0.0F); };
     for (const Collider& collider : figure.rig.colliders()) {
         attach(collider.joint, Json::object({{"$type", "dh.springCollider"},
@@ -69,12 +69,15 @@ Json children_of(const Figure& figure, const cook::Scene& scene) {
                                              {"radius", collider.radius}}));
     }
     for (const Spring& spring : figure.rig.springs()) {
+        Json joints = Json::array();
+        for (const std::string& joint : spring.joints) joints.push(Json::object({{"path", joint}}));
         attach(spring.joints[0], Json::object({{"$type", "dh.springBone"},
                                                {"stiffness", spring.stiffness},
                                                {"drag", spring.drag},
                                                {"gravity", tidy({0, -spring.gravity, 0})},
                                                {"radius", spring.radius},
-                                               {"colliders", Json::array({"body"})}}));
+                                               {"colliders", Json::array({"body"})},
+                                               {"joints", joints}}));
     }
     return children;
 }
@@ -134,7 +137,7 @@ Result<> write_workspace(const fs::path& root) {
     const Baked baked = bake(winter);
     files["avatars/fennel-winter/textures/fur.png"] = cook::encode_png(baked.textures[0]);
     files["avatars/fennel-winter/textures/features.png"] = cook::encode_png(baked.textures[2]);
-files["avatars/fennel-winter/fennel-winter.thumbnail.png"] = thumbnail_of(winter, baked);
+    files["avatars/fennel-winter/fennel-winter.thumbnail.png"] = thumbnail_of(winter, baked);
 
     for (const auto& [path, bytes] : files)
         DH_TRY(write_file(root / "Source/dev.example" / path, bytes, {.durable = false}));

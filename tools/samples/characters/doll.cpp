@@ -15,7 +15,7 @@ constexpr std::uint32_t joints_per_lock = 8;
 /// With the face's seven, these make 100.
 constexpr std::uint32_t cloak_shapes = 93;
 
-const Vec3 head_center(0, 1.31F, 0);
+const Vec3 head_center(0, 1.3F, 0);
 
 void add_mane(Figure& figure, std::uint32_t first_finish) {
     for (std::uint32_t lock = 0; lock < mane_locks; ++lock) {
@@ -81,22 +81,23 @@ Figure doll(Color color) {
     figure.add_pair(skin, tube({{body.on_leg(0), 0.07F}, {body.on_leg(0.5F), 0.06F}, {body.on_leg(1), 0.045F}}, coarse),
                     paint, body.leg);
     figure.add_pair(skin, blob({0.08F, 0.05F, 0.04F}, {0.06F, 0.05F, 0.11F}, 2, {8, 4}), paint, body.foot);
-    add_hands(figure, body, {.finish = skin, .paint = paint, .sides = 3});
+    add_hands(figure, body, {.finish = skin, .color = color, .sides = 3});
 
-    const std::vector<Vec3> tail{{0, 0.7F, -0.1F}, {0, 0.65F, -0.22F}, {0, 0.64F, -0.34F}, {0, 0.68F, -0.44F}, {0, 0.76F, -0.5F}};
+    const std::vector<Vec3> tail{
+        {0, 0.7F, -0.1F}, {0, 0.65F, -0.22F}, {0, 0.64F, -0.34F}, {0, 0.68F, -0.44F}, {0, 0.76F, -0.5F}};
     figure.add(skin,
                tube({{tail[0], 0.03F}, {tail[1], 0.05F}, {tail[2], 0.05F}, {tail[3], 0.035F}, {tail[4], 0}},
                     {.sides = 6, .steps = 2, .front = {1, 0, 0}}),
                paint, figure.rig.add_spring("Tail", "Hips", tail, {}));
     figure.rig.add_collider({"Chest", {0, 0.9F, 0}, 0.13F});
 
-    add_face(figure, {.solid = [](Vec3 point) { return ellipsoid(point, head_center, Vec3(0.19F)); },
+    add_face(figure, {.solid = [](Vec3 point) { return ellipsoid(point, head_center, Vec3(0.2F)); },
                       .center = head_center,
                       .cells = {24, 16},
                       .skin_finish = skin,
                       .skin = paint,
                       .feature_finish = features,
-                      .eye = {.center = {0.07F, 1.2967F},
+                      .eye = {.center = {0.07F, 1.3F},
                               .radii = {0.04F, 0.045F},
                               .iris_dark = rgb(0x203060),
                               .iris_light = rgb(0x50a0e0)},

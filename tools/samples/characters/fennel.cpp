@@ -14,13 +14,15 @@ struct Palette {
     Color deep_fur;
     Color cream;
     Color socks;
-Color brow;
-Color iris_dark;
-Color iris_light;
+    Color brow;
+    Color iris_dark;
+    Color iris_light;
 };
 
-const Palette summer{rgb(0xf98f3e), rgb(0xe86a2c), rgb(0xfff4e0), rgb(0x5c3a38), rgb(0xfff4e0), rgb(0x14584c), rgb(0x5fd08a)};
-const Palette winter{rgb(0xd8e3f6), rgb(0xb0c2e6), rgb(0xffffff), rgb(0x7284b4), rgb(0x93a5d0), rgb(0x80401c), rgb(0xffb844)};
+const Palette summer{rgb(0xf98f3e), rgb(0xe86a2c), rgb(0xfff4e0), rgb(0x5c3a38),
+                     rgb(0xfff4e0), rgb(0x14584c), rgb(0x5fd08a)};
+const Palette winter{rgb(0xd8e3f6), rgb(0xb0c2e6), rgb(0xffffff), rgb(0x7284b4),
+                     rgb(0x93a5d0), rgb(0x80401c), rgb(0xffb844)};
 const Color ink = rgb(0x40242a);
 const Color denim = rgb(0x2f9c9c);
 const Color thread = rgb(0xffe9b0);
@@ -38,8 +40,8 @@ Paint head_paint(const Palette& palette) {
         const Vec2 point = folded(spot);
         const float front = ramp(spot.position.z, -0.07F, -0.02F);
         Color color = glm::mix(palette.fur, palette.deep_fur, ramp(point.y, 0.72F, 0.84F));
-        const float mask_top =
-            0.61F + 0.012F * ramp(point.x, 0.01F, 0.05F) + 0.045F * ramp(point.x, 0.1F, 0.19F) - 0.14F * ramp(spot.position.z, 0.02F, -0.14F);
+        const float mask_top = 0.61F + 0.012F * ramp(point.x, 0.01F, 0.05F) + 0.045F * ramp(point.x, 0.1F, 0.19F) -
+                               0.14F * ramp(spot.position.z, 0.02F, -0.14F);
         dab(color, palette.cream, fill(point.y - mask_top));
         dab(color, rgb(0xff9d94), 0.7F * front * fill(oval(point, {0.118F, 0.602F}, {0.03F, 0.017F}), 0.01F));
         dab(color, ink, front * line(point.x, 0.0014F) * line(point.y - 0.597F, 0.012F));
@@ -93,7 +95,9 @@ void add_ears(Figure& figure, const Palette& palette, std::uint32_t fur) {
     const Vec3 root(0.088F, 0.735F, -0.012F);
     const Vec3 tip(0.205F, 1, 0);
     const auto along = [&](float share) { return glm::mix(root, tip, share); };
-    const Surface leaf = tube({{root, 0.07F, 0.05F}, {along(0.33F), 0.083F, 0.046F}, {along(0.72F), 0.051F, 0.027F},
+    const Surface leaf = tube({{root, 0.07F, 0.05F},
+                               {along(0.33F), 0.083F, 0.046F},
+                               {along(0.72F), 0.051F, 0.027F},
                                {along(0.97F), 0.009F, 0.007F}},
                               {.sides = 18, .steps = 4, .front = heading(18, 0)});
     const auto hollow = [](Vec2 uv) { return oval(uv, {0.25F, 0.41F}, {0.125F, 0.26F}); };
@@ -142,7 +146,7 @@ void add_limbs(Figure& figure, const Humanoid& body, const Palette& palette, std
     figure.add_pair(
         fur, tube({{body.on_arm(0), 0.032F}, {body.on_arm(0.5F), 0.029F}, {body.on_arm(1), 0.026F}}, {.steps = 5}), arm,
         body.arm);
-    add_hands(figure, body, {.finish = fur, .paint = flat(palette.socks), .plumpness = 1.35F});
+    add_hands(figure, body, {.finish = fur, .color = palette.socks, .plumpness = 1.35F});
     figure.add_pair(
         fur,
         tube({{body.on_leg(0.35F), 0.04F}, {body.on_leg(0.7F), 0.034F}, {body.on_leg(1.04F), 0.033F}}, {.cap = 0.5F}),
@@ -173,8 +177,8 @@ Color dungarees(const Spot& spot) {
 void add_clothes(Figure& figure, const Humanoid& body, std::uint32_t cloth) {
     figure
         .add(cloth,
-             tube({{{0, 0.275F, 0}, 0.108F, 0.088F},
-                   {{0, 0.335F, 0.004F}, 0.11F, 0.096F},
+             tube({{{0, 0.265F, 0}, 0.106F, 0.08F},
+                   {{0, 0.335F, 0.003F}, 0.11F, 0.093F},
                    {{0, 0.42F, 0.002F}, 0.093F, 0.08F},
                    {{0, 0.485F, 0}, 0.075F, 0.06F}},
                   {.sides = 24, .steps = 4, .cap = 0.65F}),
@@ -184,7 +188,7 @@ void add_clothes(Figure& figure, const Humanoid& body, std::uint32_t cloth) {
                     body.trunk);
     figure.add_pair(
         cloth,
-        tube({{body.on_leg(-0.05F), 0.053F, 0.068F}, {body.on_leg(0.3F), 0.053F, 0.058F}, {body.on_leg(0.58F), 0.049F}},
+        tube({{body.on_leg(-0.06F), 0.05F, 0.069F}, {body.on_leg(0.22F), 0.055F, 0.068F}, {body.on_leg(0.58F), 0.049F}},
              {.sides = 14, .cap = 0.3F}),
         flat(denim), body.leg);
     figure.add_pair(cloth, ring(Vec2(0.047F), {0.01F, 0.015F}, {16, 6}).placed(body.on_leg(0.6F)), flat(rgb(0x9fdcd0)),

@@ -89,25 +89,35 @@ Surface hair_cap() {
 
 void add_hair(Figure& figure, const Humanoid& body, std::uint32_t hair, std::uint32_t cloth) {
     figure.add(hair, hair_cap(), combed_paint, body.head);
-    for (const auto& [azimuth, tip, width] : {std::tuple(-50.0F, Vec2(-56, -8), 0.026F), {-29.0F, Vec2(-41, 6), 0.031F},
-                                              {-6.0F, Vec2(-21, 12), 0.028F}, {11.0F, Vec2(-1, -1), 0.028F}, {32.0F, Vec2(38, 10), 0.027F}, {50.0F, Vec2(56, -8), 0.026F}}) {
+    for (const auto& [azimuth, tip, width] : {std::tuple(-50.0F, Vec2(-56, -8), 0.026F),
+                                              {-29.0F, Vec2(-41, 6), 0.031F},
+                                              {-6.0F, Vec2(-21, 12), 0.028F},
+                                              {11.0F, Vec2(-1, -1), 0.028F},
+                                              {32.0F, Vec2(38, 10), 0.027F},
+                                              {50.0F, Vec2(56, -8), 0.026F}}) {
         figure.add(hair, bang(azimuth, tip, width), hair_paint, body.head);
     }
-    figure.add(hair, tube({{over_scalp(10, 74, 0.005F), 0.009F, 0.006F}, {{-0.004F, 1.574F, 0.055F}, 0.011F, 0.006F}, {{-0.04F, 1.59F, 0.07F}, 0.008F, 0.005F}, {{-0.076F, 1.57F, 0.08F}, 0}},
-                          {.sides = 6, .cap = 0.3F}), flat(hair_mid), body.head);
+    figure.add(hair,
+               tube({{over_scalp(10, 74, 0.005F), 0.009F, 0.006F},
+                     {{-0.004F, 1.574F, 0.055F}, 0.011F, 0.006F},
+                     {{-0.04F, 1.59F, 0.07F}, 0.008F, 0.005F},
+                     {{-0.076F, 1.57F, 0.08F}, 0}},
+                    {.sides = 6, .steps = 5, .cap = 0.3F}),
+               flat(hair_mid), body.head);
 
     const std::vector<Vec3> side{over_scalp(68, 12, 0.012F), {0.158F, 1.29F, 0.066F}, {0.124F, 1.195F, 0.082F}};
     figure.add_pair(
         hair,
-        lock({{over_scalp(66, 70, 0.004F), 0.014F, 0.008F}, {over_scalp(68, 42, 0.014F), 0.032F, 0.016F},
+        lock({{over_scalp(66, 70, 0.004F), 0.014F, 0.008F},
+              {over_scalp(68, 42, 0.014F), 0.032F, 0.016F},
               {side[0], 0.031F, 0.016F},
               {side[1], 0.024F, 0.014F},
               {side[2], 0}}),
         hair_paint,
         figure.rig.add_spring("LeftLock", "Head", side, {.stiffness = 1.4F, .drag = 0.5F, .radius = 0.012F}));
 
-    const std::vector<Vec3> path{{0, 1.51F, -0.15F},      {0, 1.545F, -0.225F},   {0.01F, 1.47F, -0.305F},
-                                 {0.025F, 1.34F, -0.31F}, {0.04F, 1.2F, -0.275F}, {0.065F, 1.06F, -0.3F}};
+    const std::vector<Vec3> path{{0, 1.51F, -0.15F},       {-0.02F, 1.545F, -0.225F}, {-0.075F, 1.48F, -0.29F},
+                                 {-0.125F, 1.35F, -0.29F}, {-0.15F, 1.21F, -0.25F},   {-0.21F, 1.08F, -0.26F}};
     const Binding swing = figure.rig.add_spring("Ponytail", "Head", {path.begin() + 1, path.end()},
                                                 {.stiffness = 0.9F, .drag = 0.45F, .gravity = 0.05F, .radius = 0.05F});
     const Paint fall = [](const Spot& spot) {
@@ -129,7 +139,7 @@ void add_hair(Figure& figure, const Humanoid& body, std::uint32_t hair, std::uin
                          strand(3, 1, 0.066F),
                          strand(4, 1, 0.044F),
                          {tip, 0}},
-                        {.sides = 10, .steps = 4, .cap = 0.3F, .front = {1, 0, 0}}),
+                        {.sides = 10, .steps = 4, .cap = 0.3F, .front = heading(115, 0)}),
                    fall, swing);
     }
     figure.add(cloth, ring(Vec2(0.042F), Vec2(0.017F), {18, 8}).placed(over_scalp(180, 43, 0.034F), {-56, 0, 0}),
@@ -186,15 +196,15 @@ void add_hoodie(Figure& figure, const Humanoid& body, std::uint32_t cloth) {
                           {body.on_arm(0.5F), 0.056F},
                           {body.on_arm(0.75F), 0.062F},
                           {body.on_arm(0.87F), 0.052F}},
-                         {.sides = 14, .cap = 0.45F}),
+                         {.sides = 14, .steps = 4, .cap = 0.45F}),
                     sleeve, body.arm);
     figure.add_pair(cloth,
                     tube({{body.on_arm(0.88F), 0.036F}, {body.on_arm(0.99F), 0.033F}}, {.steps = 1, .cap = 0.2F}),
                     ribbing(14), body.arm);
 
     const Binding shoulders = figure.rig.rigid("UpperChest");
-    figure.add(cloth, ring({0.072F, 0.07F}, {0.03F, 0.027F}, {24, 10}).placed({0, 1.152F, -0.008F}, {17, 0, 0}), flat(yellow),
-               shoulders);
+    figure.add(cloth, ring({0.072F, 0.07F}, {0.03F, 0.027F}, {24, 10}).placed({0, 1.152F, -0.008F}, {17, 0, 0}),
+               flat(yellow), shoulders);
     figure.add(cloth,
                tube({{{0, 1.125F, -0.098F}, 0.1F, 0.05F},
                      {{0, 1.08F, -0.108F}, 0.082F, 0.044F},
@@ -291,14 +301,15 @@ Figure juniper() {
                               .brow_size = {1.62F, 0.66F, 0.13F}},
                       .mouth = {.height = 1.26F, .half_width = 0.024F, .lip = rgb(0x8c3c40), .lip_width = 0.003F}});
     figure
-        .add_pair(skin, blob(Vec3(0), {0.013F, 0.03F, 0.022F}, 2, {10, 8}).placed({0.162F, 1.322F, 0.004F}, {0, -25, -10}),
+        .add_pair(skin,
+                  blob(Vec3(0), {0.013F, 0.03F, 0.022F}, 2, {10, 8}).placed({0.162F, 1.322F, 0.004F}, {0, -25, -10}),
                   flat(complexion), body.head)
         .detail = 0.2F;
     figure
         .add(skin, tube({{{0, 1.12F, -0.003F}, 0.042F}, {{0, 1.24F, 0}, 0.037F}}, {.steps = 4, .cap = 0.2F}),
              rising(complexion, 1.15F, rgb(0xe0a088), 1.2F), figure.rig.chain({"UpperChest", "Neck", "Head"}, 0.03F))
         .detail = 0.5F;
-    add_hands(figure, body, {.finish = skin, .paint = flat(complexion), .plumpness = 1.05F});
+    add_hands(figure, body, {.finish = skin, .color = complexion, .plumpness = 1.05F});
     add_hoodie(figure, body, cloth);
     add_legs(figure, body, skin, cloth);
     add_hair(figure, body, hair, cloth);

@@ -52,7 +52,7 @@ void add_head(Figure& figure, const Humanoid& body, std::uint32_t shell, std::ui
                       .eye = {.center = {0.118F, 1.778F},
                               .radii = {0.062F, 0.072F},
                               .iris_size = {0.84F, 0.9F},
-                              .white = rgb(0xc4fff8),
+                              .white = glow,
                               .iris_dark = rgb(0x1c3c84),
                               .iris_light = rgb(0x38b4f0),
                               .lash = glow,
@@ -130,7 +130,8 @@ void add_trunk(Figure& figure, const Humanoid& body, std::uint32_t shell) {
     const Binding hips = figure.rig.rigid("Hips");
     figure.add(shell, ring({0.245F, 0.2F}, {0.035F, 0.04F}, {24, 8}).placed({0, 0.915F, 0.005F}), flat(rubber), hips)
         .detail = 0.2F;
-    figure.add(shell, blob({0, 0.85F, 0}, {0.265F, 0.14F, 0.205F}, 2.4F, {20, 10}), flat(deep_blue), hips).detail = 0.2F;
+    figure.add(shell, blob({0, 0.85F, 0}, {0.265F, 0.14F, 0.205F}, 2.4F, {20, 10}), flat(deep_blue), hips).detail =
+        0.2F;
     const Paint battery = [](const Spot& spot) {
         const Vec2 point = folded(spot);
         const float back = ramp(spot.position.z, -0.33F, -0.34F);
@@ -179,13 +180,15 @@ void add_cord(Figure& figure, std::uint32_t shell) {
 /// Soft hoses bend at the joints, and the armor on them is rigid.
 void add_limbs(Figure& figure, const Humanoid& body, std::uint32_t shell) {
     const Rig& rig = figure.rig;
-    figure.add_pair(shell,
-                    tube({{body.on_arm(0), 0.068F}, {body.on_arm(0.5F), 0.066F}, {body.on_arm(1), 0.056F}},
-                         {.steps = 6, .cap = 0.2F}),
-                    hose(24), body.arm);
+    figure
+        .add_pair(shell,
+                  tube({{body.on_arm(0), 0.068F}, {body.on_arm(0.5F), 0.066F}, {body.on_arm(1), 0.056F}},
+                       {.steps = 6, .cap = 0.2F}),
+                  hose(24), body.arm)
+        .detail = 0.7F;
     figure.add_pair(
-        shell, blob(body.on_arm(0.04F), {0.135F, 0.13F, 0.135F}, 2.2F, {18, 12}),
-        [](const Spot& spot) { return glm::mix(enamel, coral, line(spot.position.x - 0.44F, 0.016F, 0.003F)); },
+        shell, blob(body.on_arm(0.04F), {0.135F, 0.13F, 0.135F}, 2.2F, {22, 14}),
+        [](const Spot& spot) { return glm::mix(enamel, coral, line(spot.position.x - 0.44F, 0.016F, 0.005F)); },
         rig.rigid("LeftUpperArm"));
     figure.add_pair(
         shell,
@@ -193,16 +196,20 @@ void add_limbs(Figure& figure, const Humanoid& body, std::uint32_t shell) {
              {.sides = 18, .cap = 0.3F}),
         [](const Spot& spot) { return glm::mix(blue, enamel, fill(0.865F - spot.position.x, 0.003F)); },
         rig.rigid("LeftLowerArm"));
-    add_hands(figure, body, {.finish = shell, .paint = flat(enamel), .plumpness = 1.2F});
+    add_hands(figure, body, {.finish = shell, .color = enamel, .plumpness = 1.2F});
 
-    figure.add_pair(shell,
-                    tube({{body.on_leg(0), 0.092F}, {body.on_leg(0.5F), 0.082F}, {body.on_leg(1), 0.07F}},
-                         {.steps = 6, .cap = 0.2F}),
-                    hose(24), body.leg);
-    figure.add_pair(shell,
-                    tube({{body.on_leg(0.58F), 0.108F}, {body.on_leg(0.75F), 0.132F}, {body.on_leg(0.96F), 0.14F}},
-                         {.sides = 18, .cap = 0.3F}),
-                    rising(deep_blue, 0.1F, blue, 0.36F), rig.rigid("LeftLowerLeg"));
+    figure
+        .add_pair(shell,
+                  tube({{body.on_leg(0), 0.092F}, {body.on_leg(0.5F), 0.082F}, {body.on_leg(1), 0.07F}},
+                       {.steps = 6, .cap = 0.2F}),
+                  hose(24), body.leg)
+        .detail = 0.6F;
+    figure
+        .add_pair(shell,
+                  tube({{body.on_leg(0.58F), 0.108F}, {body.on_leg(0.75F), 0.132F}, {body.on_leg(0.96F), 0.14F}},
+                       {.sides = 18, .cap = 0.3F}),
+                  rising(deep_blue, 0.1F, blue, 0.36F), rig.rigid("LeftLowerLeg"))
+        .detail = 0.2F;
     figure
         .add_pair(shell, blob(body.on_leg(0.56F) + Vec3(0, 0, 0.095F), {0.066F, 0.066F, 0.042F}, 2, {12, 8}),
                   flat(coral), rig.rigid("LeftLowerLeg"))

@@ -11,7 +11,7 @@ const Color berry = rgb(0xe4505c);
 const Color snow = rgb(0xfff6ea);
 
 Finish wool() {
-    return {"Wool", 256, rgb(0xd8bcd0), 0.0026F, rgb(0x58283c)};
+    return {"Wool", 512, rgb(0xd8bcd0), 0.0026F, rgb(0x58283c)};
 }
 
 Color ribbed(Color yarn, float across) {
@@ -43,20 +43,20 @@ void add_scarf(Figure& figure) {
     const std::uint32_t finish = figure.add_finish(wool());
     const std::uint32_t brass = figure.add_finish({"Brass", 16});
     const auto stripes = [](float along) { return glm::mix(berry, snow, fill(zigzag(along) - 0.3F, 0.05F)); };
-    const Binding neck = figure.rig.chain({"UpperChest", "Neck"}, 0.03F);
+    const Binding neck = figure.rig.chain({"Chest", "UpperChest", "Neck"}, 0.03F);
     figure
         .add(
             finish, ring({0.078F, 0.074F}, {0.029F, 0.027F}, {24, 10}).placed({0, 0.508F, 0.008F}, {9, 0, 0}),
             [=](const Spot& spot) { return stripes(spot.uv.x * 9); }, neck)
         .mesh = "Scarf";
 
-    const std::vector<Vec3> path{
-        {0.045F, 0.492F, 0.088F}, {0.056F, 0.44F, 0.104F}, {0.064F, 0.395F, 0.11F}, {0.07F, 0.35F, 0.112F}};
-    const Binding swing = figure.rig.add_spring("ScarfEnd", "UpperChest", path, {});
     figure
         .add(
-            finish, tube({{path[0], 0.022F, 0.014F}, {path[1], 0.027F, 0.011F}, {path[3], 0.031F, 0.009F}}),
-            [=](const Spot& spot) { return stripes(spot.position.y * 20); }, swing)
+            finish,
+            tube({{{0.045F, 0.492F, 0.088F}, 0.022F, 0.014F},
+                  {{0.056F, 0.44F, 0.098F}, 0.027F, 0.011F},
+                  {{0.068F, 0.35F, 0.1F}, 0.031F, 0.009F}}),
+            [=](const Spot& spot) { return stripes(spot.position.y * 20); }, neck)
         .mesh = "Scarf";
     figure.add(brass, blob({-0.012F, 0.462F, 0.108F}, Vec3(0.019F), 2, {14, 10}), flat(rgb(0xffcf5a)), neck).mesh =
         "Scarf";
@@ -73,7 +73,8 @@ Figure bobble_hat() {
 Figure scarf() {
     const Rig wearer = fennel().rig;
     Figure figure;
-    figure.rig.add("UpperChest", "", wearer.position("UpperChest"));
+    figure.rig.add("Chest", "", wearer.position("Chest"));
+    figure.rig.add("UpperChest", "Chest", wearer.position("UpperChest"));
     figure.rig.add("Neck", "UpperChest", wearer.position("Neck"));
     add_scarf(figure);
     return figure;

@@ -1,0 +1,1 @@
+dh_tests(dh_samples PROGRAMS dh)
