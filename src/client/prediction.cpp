@@ -30,7 +30,8 @@ std::optional<game::Inputs> Prediction::advance(double seconds, const Controls& 
 
     const game::PawnInput input =
         game::as_sent({controls.forward, controls.right, yaw_, pitch_, std::exchange(jump_, false), controls.sprint});
-    for (; unstepped_seconds_ >= game::tick_seconds; unstepped_seconds_ -= game::tick_seconds) {
+    while (unstepped_seconds_ >= game::tick_seconds) {
+        unstepped_seconds_ -= game::tick_seconds;
         previous_feet_ = state_.feet;
         state_ = game::step_pawn(state_, input, vars_);
         unacknowledged_.push_back(input);

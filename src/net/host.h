@@ -6,9 +6,10 @@
 #include "net/address.h"
 #include "net/link.h"
 
+// NOLINTBEGIN(readability-identifier-naming): ENet's.
 struct _ENetHost;
-struct _ENetPeer;
 struct _ENetEvent;
+// NOLINTEND(readability-identifier-naming)
 
 namespace dh::net {
 
@@ -50,10 +51,10 @@ public:
     /// Sends what is queued and handles what has arrived. Never waits.
     void service(double now, HostEvents& events);
     /// Queues a message; ignored for a peer that has gone.
-    void send(PeerId peer, Channel channel, ByteView message);
+    void send(PeerId id, Channel channel, ByteView message);
     void flush();
     /// Has `closed` called from `service`, then ends the link once what is queued has been delivered.
-    void drop(PeerId peer, Diagnostic why);
+    void drop(PeerId id, Diagnostic why);
     /// Sealed bytes queued so far, without those of the content channel.
     [[nodiscard]] std::uint64_t game_bytes_sent() const { return game_bytes_sent_; }
     /// Of whole datagrams, on every channel.
@@ -64,7 +65,7 @@ private:
 
     void handle(const _ENetEvent& event, double now, HostEvents& events);
     [[nodiscard]] Result<> receive(Peer& peer, Channel channel, ByteView packet, HostEvents& events);
-    void transmit(Peer& peer, Channel channel, ByteView packet);
+    void transmit(Peer& peer, Channel channel, ByteView bytes);
     void send_handshake(Peer& peer);
     void close(Peer& peer, const Diagnostic& why, HostEvents& events);
 

@@ -74,7 +74,7 @@ public:
         }
         host().service(now, *this);
         if (now - next_tick_ > max_catch_up_seconds) next_tick_ = now;
-        for (; next_tick_ <= now; next_tick_ += game::tick_seconds) tick();
+        while (next_tick_ <= now) tick();
         return std::min(now + service_seconds, next_tick_);
     }
 
@@ -152,6 +152,7 @@ private:
     }
 
     void tick() {
+        next_tick_ += game::tick_seconds;
         world_.tick();
         host().flush();
         // From the end of one tick to the end of the next, so that reading the socket counts too.

@@ -47,8 +47,8 @@ Result<> World::receive(PawnId pawn, Channel channel, ByteView message) {
         player.pawn.receive(DH_TRY(decode<game::Inputs>(message)));
         return {};
     }
-    return dispatch<game::ClientAppearance, game::WornPallets>(message, [&](auto decoded) -> Result<> {
-        handle(player, std::move(decoded));
+    return dispatch<game::ClientAppearance, game::WornPallets>(message, [&](const auto& decoded) -> Result<> {
+        handle(player, decoded);
         return {};
     });
 }
@@ -59,8 +59,8 @@ void World::handle(Player& player, const game::ClientAppearance& appearance) {
     wardrobe_.choose(player.row.pawn, appearance);
 }
 
-void World::handle(Player& player, game::WornPallets offered) {
-    wardrobe_.offer(player.row.pawn, std::move(offered));
+void World::handle(Player& player, const game::WornPallets& offered) {
+    wardrobe_.offer(player.row.pawn, offered);
 }
 
 void World::tick() {

@@ -39,7 +39,7 @@ private:
     };
 
     void handle(Player& player, const game::ClientAppearance& appearance);
-    void handle(Player& player, game::WornPallets offered);
+    void handle(Player& player, const game::WornPallets& offered);
     void notify(game::PawnId pawn, std::string text);
     void broadcast(const std::vector<Bytes>& messages);
     void publish_roster();
