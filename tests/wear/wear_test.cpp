@@ -68,8 +68,9 @@ TEST_F(Wear, AViewersPictureShowsTheTexturedAvatarAndNotTheBox) {
         std::ignore = wearer.status();
         const Machine stranger;
         const fs::path file = stranger.home() / "picture.png";
-        const Outcome outcome = run(stranger.command("dh-client", {"--connect", server.address, "--render", "--out", file, "--size", "320x240", "--exec",
-                                           avatar == "none" ? "wait players 2 30" : "wait avatars 1 30"}));
+        const Outcome outcome = run(
+            stranger.command("dh-client", {"--connect", server.address, "--render", "--out", file, "--size", "320x240",
+                                           "--exec", avatar == "none" ? "wait players 2 30" : "wait avatars 1 30"}));
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         return must(cook::decode_image(must(read_file(file))));
     };
@@ -84,7 +85,8 @@ TEST_F(Wear, AnAvatarPastAViewersLimitsStaysAStandInOrABox) {
     RunningServer server(host);
     Running wearer(ana_at(server.address));
     for (const auto& [limit, drawn] : {std::pair("maxBytes", "box"), std::pair("maxTriangles", "standIn")}) {
-        const Json seen = viewer.visit(server.address, "wait notices 1 30", {"--set", fmt::format("client.avatar.{}=17", limit)});
+        const Json seen =
+            viewer.visit(server.address, "wait notices 1 30", {"--set", fmt::format("client.avatar.{}=17", limit)});
         EXPECT_EQ(player_named(seen, "Ana")["drawn"].text(), drawn);
         EXPECT_THAT(seen["notices"][0].text(), HasSubstr("17"));
     }
