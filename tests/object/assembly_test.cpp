@@ -157,6 +157,19 @@ TEST(Assembly, TheNearestRendererWinsAndOnlyDrawnTexturesAreRead) {
     EXPECT_NEAR(asset::measure_bounds(object).max.y, 1.65F, 1e-3F);
 }
 
+TEST(Assembly, ATextureReadBesideItsModelIsReadOnceAndAnOverriddenOneNever) {
+    Stage stage;
+    for (const std::string name : {"old", "new", "lens"}) {
+        stage.add_texture(name + ".png");
+        stage.define(name + ".dh-mat", fmt::format(R"({{"baseColor": "t.t:{}.png"}})", name));
+    }
+    stage.dress(
+        R"("components": [{"$type": "dh.renderer", "materials": {"Skin": "t.t:old.dh-mat", "Lens": "t.t:lens.dh-mat"}}],
+        "children": [{"path": "Body", "components": [{"$type": "dh.renderer", "materials": {"Skin": "t.t:new.dh-mat"}}]}])");
+    EXPECT_THAT(stage.reads,
+                UnorderedElementsAre("body.glb.dh-mesh", "lens.png.color.dh-mips", "new.png.color.dh-mips"));
+}
+
 TEST(Assembly, WhatAMissingPalletHoldsIsAWarningAndTheRestLoads) {
     Stage stage;
     const Object object = stage.dress(R"(

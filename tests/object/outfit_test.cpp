@@ -123,6 +123,7 @@ TEST(Outfit, AGarmentKeepsItsSpringsAndCollidersAndMayNameTheWearers) {
         wear(stage, "coat.dh-obj", "",
              R"({"path": "LeftUpperLeg", "components": [{"$type": "dh.springCollider", "group": "legs"}]})");
     ASSERT_EQ(object.springs.size(), 1);
+    EXPECT_THAT(stage.problems, testing::IsEmpty());
     EXPECT_EQ(object.springs[0].colliders.size(), 2);
     EXPECT_EQ(object.springs[0].center, node_named(object, "Hips"));
     EXPECT_EQ(object.nodes[object.nodes[object.colliders[1].node].parent].name, "Chest");

@@ -185,7 +185,7 @@ private:
         std::vector<std::string> names;
         std::size_t count = 0;
         for (const GarmentNode& node : nodes_) {
-            if (!node.joint || node.target != none || count++ >= listed) continue;
+            if (!node.joint || node.sprung || node.target != none || count++ >= listed) continue;
             names.emplace_back(draft_.nodes[node.node].name);
         }
         if (count > listed) names.push_back(fmt::format("and {} more", count - listed));

@@ -161,6 +161,37 @@ Result<Plan> make_plan(Loading& loading, const Barcode& barcode) {
     return Planner(loading).run(barcode);
 }
 
+std::vector<TextureUse> foreseen_textures(Loading& loading, const Plan& plan) {
+    // Empty for a slot that is given twice.
+    std::map<std::string_view, std::string_view> materials;
+    const auto note_materials = [&](const Json& holder) {
+        for (const Json& component : holder["components"].items()) {
+            for (const JsonMember& slot : component["materials"].members()) {
+                const auto [found, fresh] = materials.emplace(slot.key, slot.value.text());
+                if (!fresh && found->second != slot.value.text()) found->second = {};
+            }
+        }
+    };
+    for (const Part& part : plan.parts) {
+        note_materials(*part.definition);
+        for (const Json& record : (*part.definition)["children"].items()) {
+            if (record["remove"].boolean() || !record["enabled"].boolean(true)) return {};
+            note_materials(record);
+        }
+    }
+    std::vector<TextureUse> uses;
+    for (const auto& [slot, reference] : materials) {
+        // Whatever is wrong with one is reported when assembly comes to it.
+        const Result<Barcode> barcode = Barcode::parse(reference);
+        const Result<Definition> material = barcode ? loading.folded(*barcode) : std::unexpected(barcode.error());
+        if (!material || !loading.spend(material->steps + channels.size())) continue;
+        for (const ChannelInfo& channel : channels) {
+            if (auto use = texture_use(*material->json, channel)) uses.push_back(*std::move(use));
+        }
+    }
+    return uses;
+}
+
 Transform placed_by(const Json& record, Transform transform) {
     transform.position = to_vec3(record["position"], transform.position);
     if (record["rotation"].is_array()) transform.rotation = from_euler_degrees(to_vec3(record["rotation"]));

@@ -42,6 +42,10 @@ struct Plan {
 
 [[nodiscard]] Result<Plan> make_plan(Loading& loading, const pallet::Barcode& barcode);
 
+/// The textures that the definitions alone show will be drawn: those of each slot that is given a material once, so
+/// long as no record hides or removes a node.
+[[nodiscard]] std::vector<TextureUse> foreseen_textures(Loading& loading, const Plan& plan);
+
 /// `transform` with whichever of position, rotation and scale the record gives.
 [[nodiscard]] Transform placed_by(const Json& record, Transform transform = {});
 
