@@ -30,7 +30,7 @@ void lay_out(const Figure& figure, std::uint32_t finish, std::vector<Tile>& tile
         if (part.finish == finish)
             extents.emplace_back(index, part.canvas.value_or(part.surface.extent()) * part.detail);
     }
-    std::ranges::stable_sort(extents, std::greater(), [](const auto& entry) { return entry.second.y; });
+    std::ranges::sort(extents, {}, [](const auto& entry) { return std::pair(-entry.second.y, entry.first); });
     const auto side = float(figure.finishes[finish].texture_side);
     const auto fits = [&](float density) {
         Vec2 cursor(0);
