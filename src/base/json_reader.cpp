@@ -173,7 +173,7 @@ Result<Json> parse_json(std::string_view text, const JsonOptions& options) {
 
 Result<std::string> decode_json_text(ByteView bytes) {
     if (bytes.size() < 4) return std::string(text_of(bytes));
-    rapidjson::MemoryStream source(text_of(bytes).data(), bytes.size());
+    rapidjson::MemoryStream source(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(source);
     rapidjson::StringBuffer output;
     bool valid = true;

@@ -1,1 +1,1 @@
-dh_layer(compiler USES cook LIBRARIES PkgConfig::assimp)
+dh_layer(compiler USES cook LIBRARIES PkgConfig::assimp PkgConfig::libdeflate)

@@ -18,7 +18,7 @@ Bytes repetitive(std::size_t size) {
 
 class Container : public testing::Test {
 protected:
-    Result<PalletPtr> pack(const std::vector<NewEntry>& entries, Manifest manifest = {"a.b", "", "1.0.0"},
+    Result<PalletPtr> pack(const std::vector<NewEntry>& entries, const Manifest& manifest = {"a.b", "", "1.0.0"},
                            std::uint32_t epoch = companion_epoch) {
         const fs::path path = folder / fmt::format("Pallets/{}.pallet", count++);
         must(make_folder(path.parent_path()));

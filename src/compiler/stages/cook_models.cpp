@@ -54,8 +54,11 @@ void add_stand_in(Job& job, const Barcode& model, const Hash& key,
     Result<Artifact> made = job.run.cache.find_or_make("proxy-cache", full_key, [&]() -> Result<Artifact> {
         Artifact artifact;
         Result<Bytes> bytes = cook::cook_stand_in(*DH_TRY(scene()), limits, artifact.remarks);
-        if (bytes) artifact.entries.push_back({"stand-in", *std::move(bytes)});
-        if (!bytes) artifact.remarks.push_back(warning("noStandIn", "it gets no stand-in: {}", bytes.error().message));
+        if (bytes) {
+            artifact.entries.push_back({"stand-in", *std::move(bytes)});
+        } else {
+            artifact.remarks.push_back(warning("noStandIn", "it gets no stand-in: {}", bytes.error().message));
+        }
         return artifact;
     });
     if (!made) return job.report(std::move(made.error()), about);
