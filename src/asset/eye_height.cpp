@@ -53,21 +53,35 @@ float from_blink(const Object& object, std::span<const Mat4> pose) {
     return total > 0 ? float(sum / total) : 0;
 }
 
-/// The middle of what the head bone mostly carries. Hats are left out.
+/// The head and the bones below it, since a skull may be skinned to those, less any hair that swings.
+std::vector<bool> nodes_of_head(const Object& object, std::uint32_t head) {
+    std::vector<bool> swings(object.nodes.size());
+    for (const SpringChain& chain : object.springs) swings[chain.joints[0].node] = true;
+    std::vector<bool> of_head(object.nodes.size());
+    of_head[head] = true;
+    for (std::size_t node = head + 1; node < of_head.size(); ++node) {
+        const std::uint32_t parent = object.nodes[node].parent;
+        of_head[node] = parent != none && of_head[parent] && !swings[node];
+    }
+    return of_head;
+}
+
+/// The middle of what the head mostly carries. Hats are left out.
 float from_head(const Object& object, std::span<const Mat4> pose) {
     const std::uint32_t head = object.bone(Bone::head);
     if (head == none) return 0;
+    const std::vector<bool> of_head = nodes_of_head(object, head);
     Bounds bounds;
     for (const Drawable& drawable : object.drawables) {
         const bool rigid = drawable.skin.joints.empty();
         if (drawable.added || !drawable.visible) continue;
-        if (rigid && drawable.node != head && object.nodes[drawable.node].parent != head) continue;
+        if (rigid && !of_head[drawable.node]) continue;
         const std::vector<Vec3> vertices = posed_vertices(drawable, pose);
         for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
             unsigned share = 0;
             for (std::size_t index = 0; index < 4 && !rigid; ++index) {
                 const std::uint8_t weight = drawable.mesh->weights[vertex][index];
-                if (weight != 0 && drawable.skin.joints[drawable.mesh->joints[vertex][index]] == head) share += weight;
+                if (weight != 0 && of_head[drawable.skin.joints[drawable.mesh->joints[vertex][index]]]) share += weight;
             }
             if (rigid || share > 127) bounds.add(vertices[vertex]);
         }

@@ -316,6 +316,16 @@ TEST(EyeHeight, ComesFromTheBestThatTheAvatarHas) {
     EXPECT_EQ(stage.dress(R"("eyeHeight": 2, "measuredEyeHeight": 3)").eye_height, 2);
 }
 
+TEST(EyeHeight, CountsASkullSkinnedBelowTheHeadButNotHairThatSwings) {
+    Stage stage;
+    Figure figure;
+    figure.bone("Head", "", {0, 1.5F, 0}).bone("Skull", "Head", {0, 1.7F, 0}).bone("Braid", "Head", {0, 1, 0});
+    stage.add_model("body.glb", figure.skinned("Body", "Skin", {"Head", "Skull", "Braid"}));
+    stage.define("body.dh-rig", R"({"bones": {"Head": "Head"}})");
+    const Object object = stage.dress(R"("children": [{"path": "Braid", "components": [{"$type": "dh.springBone"}]}])");
+    EXPECT_NEAR(object.eye_height, 1.65, 1e-3);
+}
+
 TEST(StandIn, JoinsEveryModelWhereItsRecordPutsItWithoutReadingOne) {
     Stage stage;
     const std::string children =
