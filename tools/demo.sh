@@ -28,16 +28,17 @@ trap 'exit 129' HUP
 trap 'exit 130' INT
 trap 'exit 143' TERM
 
-# Prints the server's address once it listens.
-await_server() {
-  until grep -q '^listening on ' "$demo/server.log"; do
-    if ! kill -0 "$1" 2>/dev/null; then
-      cat "$demo/server.log" >&2
-      return 1
-    fi
+fail() {
+  cat "$demo/$1.log" >&2
+  exit 1
+}
+
+# await PROCESS PATTERN: until the server logs a matching line. Fails if PROCESS ends first.
+await() {
+  until grep -q "$2" "$demo/server.log"; do
+    kill -0 "$1" 2>/dev/null || return 1
     sleep 0.05
   done
-  sed -n 's/^listening on //p' "$demo/server.log"
 }
 
 mkdir -p "$workspace"
@@ -45,24 +46,33 @@ rm -rf "$workspace/Source" "$workspace/Pallets"
 cp -R "$root/samples/Source" "$workspace/"
 player=(--workspace "$workspace" --home "$demo/player")
 if (($# == 2)); then
+  bots+=("$worn")
   worn=$("$bin/dh" "${player[@]}" import -- "$2" | tail -n 1)
 fi
-"$bin/dh" "${player[@]}" build >&2
+"$bin/dh" "${player[@]}" build >"$demo/build.log" 2>&1 || fail build
 
 : >"$demo/server.log"
 "$bin/dh-server" --workspace "$workspace" --home "$demo/server" --bind 127.0.0.1 --port 0 >>"$demo/server.log" 2>&1 &
-address=$(await_server $!)
-"$bin/dh-bots" --workspace "$workspace" --home "$demo/bots" --connect "$address" --count ${#bots[@]} \
-  "${bots[@]/#/--avatar=}" >"$demo/bots.log" 2>&1 &
+await $! '^listening on ' || fail server
+address=$(sed -n 's/^listening on //p' "$demo/server.log")
 
-# The client runs in the background too, so that a signal to this script is acted on at once.
-client=("$bin/dh-client" "${player[@]}" --connect "$address" --avatar "$worn")
+# In the background, so that a signal to this script is acted on at once.
+picture=
+player+=(--connect "$address" --avatar "$worn")
 if [[ -n ${DISPLAY-}${WAYLAND_DISPLAY-} ]]; then
   echo "Click to look around. WASD walks, Space jumps, Shift runs, V changes the view, Esc frees the mouse." >&2
-  "${client[@]}" <&0 &
-  wait $!
+  "$bin/dh-client" "${player[@]}" <&0 &
 else
-  "${client[@]}" --render --view front --out "$demo/demo.png" --exec "wait avatars $((${#bots[@]} + 1)) 120" &
-  wait $!
-  echo "$demo/demo.png"
+  picture=$demo/demo.png
+  "$bin/dh-client" "${player[@]}" --render --view everyone --out "$picture" \
+    --exec "wait avatars $((${#bots[@]} + 1)) 120" &
 fi
+client=$!
+
+# The first to join stands in the middle.
+if await $client ' joined '; then
+  "$bin/dh-bots" --workspace "$workspace" --home "$demo/bots" --connect "$address" --count ${#bots[@]} \
+    "${bots[@]/#/--avatar=}" >"$demo/bots.log" 2>&1 &
+fi
+wait $client
+if [[ -n $picture ]]; then echo "$picture"; fi

@@ -125,6 +125,12 @@ void add_instance(DrawList& list, const Instance& instance, Vec3 eye) {
     }
 }
 
+/// Ties keep their authored order, which decides between surfaces in one plane. A stable sort would allocate.
+void sort_by(std::vector<Draw>& draws, auto key) {
+    for (std::uint32_t index = 0; Draw& draw : draws) draw.sequence = index++;
+    std::ranges::sort(draws, {}, [key](const Draw& draw) { return std::pair(key(draw), draw.sequence); });
+}
+
 }  // namespace
 
 void DrawList::rebuild(const Scene& scene) {
@@ -138,10 +144,8 @@ void DrawList::rebuild(const Scene& scene) {
         if (instance.object->resident) add_instance(*this, instance, scene.camera.position);
     }
 
-    // The sorts are stable, so that surfaces in one plane keep their authored order.
-    std::ranges::stable_sort(solids, {}, [](const Draw& draw) { return std::pair(draw.masked, draw.surface); });
-    std::ranges::stable_sort(
-        blends, {}, [](const Draw& draw) { return std::tuple(!draw.writes_depth, draw.order, -draw.distance); });
+    sort_by(solids, [](const Draw& draw) { return std::pair(draw.masked, draw.surface); });
+    sort_by(blends, [](const Draw& draw) { return std::tuple(!draw.writes_depth, draw.order, -draw.distance); });
 }
 
 }  // namespace dh::render

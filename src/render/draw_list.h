@@ -27,6 +27,7 @@ struct Draw {
     int order = 0;
     /// Squared, from the camera.
     float distance = 0;
+    std::uint32_t sequence = 0;
 };
 
 /// A scene as the calls that draw it, in order, and the arrays that they read. Touches no GPU, and keeps its memory

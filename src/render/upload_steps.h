@@ -14,7 +14,8 @@ inline constexpr std::size_t upload_step_bytes = 256 * kib;
 class UploadSteps {
 public:
     void add(std::function<void()> step) { steps_.push_back(std::move(step)); }
-    [[nodiscard]] bool done() const { return next_ == steps_.size(); }
+    [[nodiscard]] std::size_t left() const { return steps_.size() - next_; }
+    [[nodiscard]] bool done() const { return left() == 0; }
     /// Not once done.
     void run_one() {
         steps_[next_++]();

@@ -130,7 +130,10 @@ std::shared_ptr<const GpuObject> Uploader::request(const std::shared_ptr<const a
     lay_out_palette(*made);
 
     objects_[object.get()] = made;
-    queue_.push_back(std::move(job));
+    // A stand-in must not wait behind the models that it stands in for.
+    for (const UploadSteps* part : job.parts) job.size += part->left();
+    const auto place = std::ranges::upper_bound(queue_, job.size, {}, &Job::size);
+    queue_.insert(place, std::move(job));
     return made;
 }
 

@@ -15,7 +15,7 @@ public:
     /// Touches no GPU; the object is resident after enough of `upload`.
     [[nodiscard]] std::shared_ptr<const GpuObject> request(const std::shared_ptr<const asset::Object>& object);
 
-    /// Works, oldest request first, until `budget` is spent. Takes at least one step, so any budget gets there.
+    /// Works, smallest object first, until `budget` is spent. Takes at least one step, so any budget gets there.
     void upload(std::chrono::nanoseconds budget);
     void upload_all();
     [[nodiscard]] bool idle() const { return queue_.empty(); }
@@ -28,6 +28,8 @@ private:
         std::weak_ptr<GpuObject> object;
         /// Of its meshes and textures, which it keeps alive.
         std::vector<UploadSteps*> parts;
+        /// How many steps it had to take when it was asked for.
+        std::size_t size = 0;
     };
 
     void step();

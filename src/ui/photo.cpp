@@ -10,7 +10,7 @@ namespace {
 constexpr float field_of_view = glm::radians(30.0F);
 constexpr float lowest_tilt = glm::radians(4.0F);
 constexpr float highest_tilt = glm::radians(38.0F);
-/// The most of a subject's color that fog may take.
+/// The most that fog's density times the subjects' distance may be.
 constexpr float haze = 0.03F;
 
 }  // namespace
@@ -25,7 +25,7 @@ void compose_photo(render::Scene& scene, std::span<const render::Subject> subjec
     }
     const Vec3 size = as_seen.size();
     const float flatness = size.z / std::max(size.z + 2 * size.y, 1e-9F);
-    const float tilt = glm::mix(lowest_tilt, highest_tilt, flatness * flatness);
+    const float tilt = glm::mix(lowest_tilt, highest_tilt, glm::smoothstep(0.12F, 0.75F, flatness));
     scene.camera = render::framed(
         {.position = Vec3(0, 1, 0), .yaw = yaw, .pitch = -tilt, .field_of_view = field_of_view}, subjects, aspect);
 

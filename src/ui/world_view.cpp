@@ -33,7 +33,7 @@ render::Scene& WorldView::scene(std::span<const PawnView> pawns, float aspect) {
     instances.clear();
     scene_ = {
         .camera = {.position = Vec3(0, game::stand_eye_height, 0)}, .floor = 0, .instances = std::move(instances)};
-    if (view_ == View::others) {
+    if (is_photograph(view_)) {
         photograph(pawns, aspect);
         return scene_;
     }
@@ -67,7 +67,7 @@ void WorldView::photograph(std::span<const PawnView> pawns, float aspect) {
     std::vector<render::Subject> subjects;
     Vec3 facing(0);
     for (const PawnView& pawn : pawns) {
-        if (pawn.own && pawns.size() > 1) continue;
+        if (pawn.own && view_ == View::others && pawns.size() > 1) continue;
         scene_.instances.push_back(visuals_.instance(pawn));
         subjects.push_back(visuals_.subject(pawn));
         // Where looks cancel out, the first player's decides.

@@ -13,10 +13,16 @@ enum class View : std::uint8_t {
     front,
     /// A photograph of the other players from the side that they face, or of oneself when alone.
     others,
+    /// The same, with oneself among them.
+    everyone,
 };
 
 /// As users spell them, in the order of `View`.
-inline constexpr std::array<std::string_view, 4> view_names{"third", "first", "front", "others"};
+inline constexpr std::array<std::string_view, 5> view_names{"third", "first", "front", "others", "everyone"};
+
+[[nodiscard]] inline bool is_photograph(View view) {
+    return view >= View::others;
+}
 
 /// Turns the pawns into a scene to draw.
 class WorldView {

@@ -224,8 +224,9 @@ TEST_F(Materials, AnOutlineIsTheBackFacesPushedOutByItsWidth) {
 
 TEST_F(Materials, FogThickensWithDistance) {
     scene.look.fog_color = Vec3(0, 0, 1);
-    scene.look.fog_density = std::numbers::ln2_v<float> / 8;
+    scene.look.fog_density = std::sqrt(std::numbers::ln2_v<float>) / 8;
     EXPECT_THAT(shoot(Sketch().add(square(Vec3(0), 1), unlit(red))).at(0, 0), shows({188, 0, 188, 255}));
+    EXPECT_THAT(shoot(Sketch().add(square({0, 0, 7.7F}, 1), unlit(red))).at(0, 0), shows(red));
 }
 
 }  // namespace

@@ -88,6 +88,8 @@ TEST_F(Pawns, APhotographHoldsAllOfTheOthersInAnyShapeOfPictureAndNotOneself) {
         EXPECT_THAT(shot.at({2.6F, 3.1F, 3}), shows(red));
         EXPECT_FALSE(is_mostly(shot.at(0, 1), 1));
     }
+    ui::WorldView everyone(graphics.uploader, View::everyone);
+    EXPECT_THAT(look(everyone).at(0, 1), shows(green));
 }
 
 TEST_F(Pawns, APawnIsABoxThenASilhouetteInItsColorThenItsModel) {

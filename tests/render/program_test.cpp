@@ -119,6 +119,7 @@ TEST_F(ClientProgram, WhatCannotBeDoneIsNamedAndGivesStatusOne) {
     put_file(folder / "file", "");
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
         {{}, "noDisplay"},
+        {{"--headless", "--spawn", ""}, "barcode"},
         {{"--headless", "--spawn", "dev.example.absent:a.dh-avatar"}, "dev.example.absent"},
         {{"--render", "--spawn", barcode, "--size", "8x8", "--out", folder / "file/out.png"}, folder / "file"},
     };

@@ -36,6 +36,16 @@ TEST_F(Upload, ALargeTextureArrivesInSmallStepsBetweenFramesAndShowsOnlyWhenWhol
     }
 }
 
+TEST_F(Upload, ASmallObjectDoesNotWaitBehindALargeOne) {
+    const auto large = graphics.uploader.request(painted_square(quartered({red, red, red, red})).object());
+    graphics.uploader.upload(0ns);
+    const auto small = graphics.uploader.request(painted_square(nullptr).object());
+    while (!small->resident) graphics.uploader.upload(0ns);
+    EXPECT_FALSE(large->resident);
+    graphics.uploader.upload(1h);
+    EXPECT_TRUE(large->resident);
+}
+
 TEST_F(Upload, WhatTwoObjectsShareIsOnTheGpuOnce) {
     const auto texture = quartered({red, red, red, red});
     const auto source = painted_square(texture).object();

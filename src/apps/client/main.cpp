@@ -30,9 +30,13 @@ struct Flags {
         }
         if (headless && picture.render)
             return error("usage", "--headless draws nothing, so it cannot go with --render");
-        if (view == "others" && !picture.render) return error("usage", "--view others goes with --render");
-        if (spawn.barcode.empty()) {
+        if (!picture.render && ui::is_photograph(view_or(ui::View::third))) {
+            return error("usage", "--view {} goes with --render", view);
+        }
+        if (spawn.barcodes.empty()) {
             if (spawn != SpawnFlags()) return error("usage", "--spawnView, --count and --spawnScale go with --spawn");
+        } else if (spawn.barcodes.size() > 1) {
+            return error("usage", "--spawn takes one barcode; --count makes copies of it");
         } else if (!headless && !picture.render) {
             return error("usage", "--spawn needs --render --out FILE.png, or --headless");
         } else if (world.host || !world.connect.empty() || !world.script.empty()) {
@@ -65,7 +69,7 @@ int run(int count, const char* const* arguments) {
         return 2;
     }
 
-    if (!flags.spawn.barcode.empty()) return exit_status(run_spawn(program, flags.spawn, *picture));
+    if (!flags.spawn.barcodes.empty()) return exit_status(run_spawn(program, flags.spawn, *picture));
     const Result<int> status = run_world(program, flags, *picture);
     return status ? *status : exit_status(std::unexpected(status.error()));
 }

@@ -18,8 +18,7 @@ constexpr int most_copies = 10'000;
 /// An asset, loaded and set out.
 struct Exhibit {
     std::shared_ptr<const asset::Object> object;
-    /// A map has its own.
-    std::optional<asset::Look> look;
+    asset::Look look;
     float scale = 1;
     /// The first is in the front row.
     std::vector<render::Subject> copies;
@@ -40,7 +39,7 @@ std::vector<render::Subject> set_out(const Bounds& bounds, float scale, int coun
 }
 
 Result<Exhibit> load_exhibit(const Program& program, const SpawnFlags& flags, Diagnostics& problems) {
-    const pallet::Barcode barcode = DH_TRY(pallet::Barcode::parse(flags.barcode));
+    const pallet::Barcode barcode = DH_TRY(pallet::Barcode::parse(flags.barcodes.front()));
     const pallet::Workspace workspace = DH_TRY(program.workspace());
     const asset::Content content(DH_TRY(workspace.open_closure(barcode.pallet, core_pallet(), problems)));
 
@@ -76,7 +75,7 @@ Result<> photograph(const Exhibit& exhibit, bool face, const Picture& picture) {
     const auto on_gpu = graphics.uploader.request(exhibit.object);
     graphics.uploader.upload_all();
 
-    render::Scene scene{.look = exhibit.look.value_or(asset::Look())};
+    render::Scene scene{.look = exhibit.look};
     for (const render::Subject& copy : exhibit.copies) scene.instances.push_back({on_gpu.get(), copy.root});
     const auto& [bounds, root] = exhibit.copies.front();
     const float aspect = picture.size.aspect();
@@ -90,7 +89,7 @@ Result<> photograph(const Exhibit& exhibit, bool face, const Picture& picture) {
 
     if (exhibit.object->eye_height > 0 || bounds.empty()) {
         scene.floor = 0;
-    } else if (!exhibit.look) {
+    } else {
         // Just under it, or the floor would flicker through whatever lies flat.
         scene.floor = exhibit.scale * (bounds.min.y - 0.004F * glm::length(bounds.size()));
     }
@@ -100,7 +99,7 @@ Result<> photograph(const Exhibit& exhibit, bool face, const Picture& picture) {
 }  // namespace
 
 void SpawnFlags::declare(Command command) {
-    command.option("--spawn", barcode, "With --render or --headless, show this avatar, object or map and no world")
+    command.option("--spawn", barcodes, "With --render or --headless, show this avatar, object or map and no world")
         .choice("--spawnView", view, {"body", "face"}, "With --spawn, what the picture frames")
         .option("--count", count, 1, most_copies, "With --spawn, how many copies")
         .option("--spawnScale", scale, 0.001, 1000, "With --spawn, a multiplier of its size");
@@ -113,7 +112,7 @@ Result<> run_spawn(const Program& program, const SpawnFlags& flags, const std::o
     if (!loaded) return std::unexpected(loaded.error());
 
     if (picture) DH_TRY(photograph(*loaded, flags.view == "face", *picture));
-    print_json(Json::object({{"barcode", flags.barcode}, {"count", flags.count}, {"scale", loaded->scale}}));
+    print_json(Json::object({{"barcode", flags.barcodes.front()}, {"count", flags.count}, {"scale", loaded->scale}}));
     return {};
 }
 

@@ -6,7 +6,8 @@ namespace dh::apps {
 
 /// The flags that put an asset on show, with no world around it.
 struct SpawnFlags {
-    std::string barcode;
+    /// Each `--spawn` given, so that an empty one is not mistaken for none.
+    std::vector<std::string> barcodes;
     std::string view = "body";
     int count = 1;
     double scale = 1;

@@ -1,6 +1,6 @@
 uniform sampler2DShadow shadow_map;
 
-const vec3 floor_color = vec3(0.40, 0.43, 0.39);
+const vec3 floor_color = vec3(0.50, 0.45, 0.38);
 
 // What the floor sends back up.
 vec3 floor_light() {
@@ -41,6 +41,8 @@ vec3 fit_to_screen(vec3 color) {
     return mix(color * (eased / peak), vec3(eased), lost / (lost + 8.0));
 }
 
+// Squaring keeps what is near clear, where even a little fog would turn black to gray.
 vec3 fogged(vec3 color, float meters) {
-    return mix(frame.fog_color.rgb, color, exp(-frame.fog_density * meters));
+    float thickness = frame.fog_density * meters;
+    return mix(frame.fog_color.rgb, color, exp(-thickness * thickness));
 }

@@ -44,7 +44,7 @@ vec3 emission() {
 
 // What a mirror of this roughness shows along a direction.
 vec3 surroundings(vec3 direction, float roughness) {
-    float blur = 0.03 + roughness * roughness;
+    float blur = 0.08 + roughness * roughness;
     // A sky as blue as it looks would turn gold green.
     vec3 above = sky(direction);
     above = mix(above, vec3(largest(above)), 0.55);
