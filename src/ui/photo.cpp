@@ -25,7 +25,7 @@ void compose_photo(render::Scene& scene, std::span<const render::Subject> subjec
     }
     const Vec3 size = as_seen.size();
     const float flatness = size.z / std::max(size.z + 2 * size.y, 1e-9F);
-    const float tilt = glm::mix(lowest_tilt, highest_tilt, glm::smoothstep(0.12F, 0.75F, flatness));
+    const float tilt = glm::mix(lowest_tilt, highest_tilt, glm::smoothstep(0.25F, 0.7F, flatness));
     scene.camera = render::framed(
         {.position = Vec3(0, 1, 0), .yaw = yaw, .pitch = -tilt, .field_of_view = field_of_view}, subjects, aspect);
 

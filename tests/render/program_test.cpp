@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "base/json_reader.h"
 #include "base/text.h"
 #include "render/studio.h"
@@ -112,6 +114,25 @@ TEST_F(ClientProgram, TheWindowTakesKeysAndTheMouseAndFollowsAResize) {
     EXPECT_EQ(picture("window.png").width, 400);
     screen.signal(SIGTERM);
     screen.finish();
+}
+
+TEST_F(ClientProgram, WithNoDisplayTheDemoPrintsThePathOfAPictureAndLeavesNothingRunning) {
+    // The script works beside itself, so a copy keeps out of the checkout.
+    put_file(folder / "a checkout/tools/demo.sh", file_text(source_root() / "tools/demo.sh"));
+    fs::create_directory_symlink(source_root() / "samples", folder / "a checkout/samples");
+    put_file(folder / "my avatar.vrm", samples::fixture_vrm());
+    const Outcome demo = Process({"bash", folder / "a checkout/tools/demo.sh", fs::path(program("dh")).parent_path(),
+                                  folder / "my avatar.vrm"},
+                                 no_display)
+                             .finish();
+    ASSERT_EQ(demo.status, 0) << demo.err;
+    EXPECT_EQ(picture(trimmed(demo.out)).width, 1280);
+
+    for (const fs::path& process : list_folder("/proc")) {
+        std::string arguments;
+        std::getline(std::ifstream(process / "cmdline"), arguments);
+        EXPECT_THAT(arguments, testing::Not(HasSubstr(folder.path().string())));
+    }
 }
 
 TEST_F(ClientProgram, WhatCannotBeDoneIsNamedAndGivesStatusOne) {
