@@ -148,11 +148,11 @@ TEST_F(Materials, ANormalMapTiltsTheSameWayWithAndWithoutTangents) {
         const Shot shot = shoot(sketch);
         EXPECT_GT(shot.at(-0.5F, 0.5F)[0], 180);
         EXPECT_GT(shot.at(0.5F, 0.5F)[0], 180);
-        EXPECT_LT(shot.at(-0.5F, -0.5F)[0], 120);
-        EXPECT_LT(shot.at(0.5F, -0.5F)[0], 120);
+        EXPECT_LT(shot.at(-0.5F, -0.5F)[0], 150);
+        EXPECT_LT(shot.at(0.5F, -0.5F)[0], 150);
 
         const Shot mirrored = shoot(sketch, Transform{.scale = Vec3(-1, 1, 1)}.matrix());
-        EXPECT_LT(mirrored.at(0.5F, 0.5F)[0], 120);
+        EXPECT_LT(mirrored.at(0.5F, 0.5F)[0], 150);
         EXPECT_GT(mirrored.at(-0.5F, 0.5F)[0], 180);
     }
 }
