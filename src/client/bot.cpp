@@ -10,6 +10,7 @@ namespace dh::client {
 namespace {
 
 constexpr double connect_timeout = 5;
+constexpr double first_rest_seconds = 1.5;
 constexpr float roaming_radius = 2;
 constexpr float arrival_distance = 0.4F;
 constexpr float turn_degrees_per_second = 270;
@@ -48,7 +49,10 @@ void Bot::update(double now) {
 Controls Bot::steer(double now) {
     const auto between = [this](float low, float high) { return std::uniform_real_distribution(low, high)(random_); };
     const game::PawnState pawn = session_->own_state();
-    if (!home_) home_ = pawn.feet;
+    if (!home_) {
+        home_ = goal_ = pawn.feet;
+        next_choice_ = now + first_rest_seconds;
+    }
     Controls controls;
     if (now >= next_choice_) {
         next_choice_ = now + between(1.5F, 4);
@@ -60,7 +64,7 @@ Controls Bot::steer(double now) {
 
     const Vec3 way(goal_.x - pawn.feet.x, 0, goal_.z - pawn.feet.z);
     const bool arrived = glm::length(way) < arrival_distance;
-    // At rest it turns to the middle of the world, where the others are.
+    // At rest it faces the middle of the world, as it spawned.
     const float off_course = game::wrap_degrees(game::yaw_toward(arrived ? -pawn.feet : way) - pawn.yaw);
     const float max_turn = turn_degrees_per_second * static_cast<float>(now - last_update_);
     controls.turn = std::clamp(off_course, -max_turn, max_turn);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/trigonometric.hpp>
 
 namespace dh::server {
 namespace {
@@ -10,8 +11,9 @@ constexpr std::size_t max_steps_kept = game::max_inputs_per_message;
 constexpr std::size_t max_queued = game::max_inputs_per_message;
 
 constexpr float spawn_clearance = 1.2F;
-constexpr float first_spawn_radius = 2;
-constexpr float golden_angle = 137.50776F;
+constexpr float first_spawn_radius = 5;
+constexpr float spawn_spacing = 1.9F;
+constexpr float widest_spawn_yaw = 50;
 
 }  // namespace
 
@@ -38,15 +40,19 @@ void Pawn::tick(const game::MoveVars& vars) {
 }
 
 game::PawnState find_spawn(std::span<const Vec3> occupied) {
-    // The spots lie as a sunflower's seeds do, evenly however many are taken.
-    for (int spot = 0;; ++spot) {
-        const float yaw = game::wrap_degrees(static_cast<float>(spot) * golden_angle);
-        const float radius = std::sqrt(first_spawn_radius * first_spawn_radius + static_cast<float>(spot));
-        const Vec3 feet = Vec3(0) - game::look_direction(yaw) * radius;
-        const auto crowds = [&](Vec3 other) {
-            return glm::dot(other - feet, other - feet) < spawn_clearance * spawn_clearance;
-        };
-        if (std::ranges::none_of(occupied, crowds)) return {.feet = feet, .yaw = yaw};
+    // Shallow arcs that fill from the middle, so that neighbors see each other and one camera sees every face.
+    for (int arc = 0;; ++arc) {
+        const float radius = first_spawn_radius + spawn_spacing * static_cast<float>(arc);
+        const float step = glm::degrees(spawn_spacing / radius);
+        for (int spot = 0; spot <= 2 * static_cast<int>(widest_spawn_yaw / step); ++spot) {
+            const int place = spot % 2 == 0 ? -spot / 2 : (spot + 1) / 2;
+            const float yaw = step * static_cast<float>(place);
+            const Vec3 feet = Vec3(0) - game::look_direction(yaw) * radius;
+            const auto crowds = [&](Vec3 other) {
+                return glm::dot(other - feet, other - feet) < spawn_clearance * spawn_clearance;
+            };
+            if (std::ranges::none_of(occupied, crowds)) return {.feet = feet, .yaw = yaw};
+        }
     }
 }
 

@@ -36,7 +36,7 @@ TEST(Pawn, PlayersSpawnApartAndFacingTheMiddle) {
         EXPECT_NEAR(glm::dot(game::look_direction(spawn.yaw), glm::normalize(-spawn.feet)), 1, 1e-4);
         taken.push_back(spawn.feet);
     }
-    EXPECT_LT(glm::length(taken.back()), 8);
+    EXPECT_LT(glm::length(taken.back()), 14);
 }
 
 }  // namespace
