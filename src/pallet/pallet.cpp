@@ -3,6 +3,9 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <atomic>
+
+#include "base/jobs.h"
 
 namespace dh::pallet {
 namespace {
@@ -17,6 +20,31 @@ Decoder make_decoder() {
     Decoder decoder(ZSTD_createDCtx(), ZSTD_freeDCtx);
     ZSTD_DCtx_setParameter(decoder.get(), ZSTD_d_windowLogMax, max_window_log);
     return decoder;
+}
+
+struct Frames {
+    ByteView stored;
+    std::span<std::byte> content;
+};
+
+// Splits off the large leading frames that state their size, so that each can be decoded on a core of its own.
+std::vector<Frames> split_frames(Frames rest) {
+    std::vector<Frames> parts;
+    while (true) {
+        const std::size_t stored = ZSTD_findFrameCompressedSize(rest.stored.data(), rest.stored.size());
+        const std::uint64_t size = ZSTD_getFrameContentSize(rest.stored.data(), rest.stored.size());
+        if (stored >= rest.stored.size() || size >= rest.content.size() || size < piece_size) break;
+        parts.push_back({rest.stored.first(stored), rest.content.first(size)});
+        rest = {rest.stored.subspan(stored), rest.content.subspan(size)};
+    }
+    parts.push_back(rest);
+    return parts;
+}
+
+bool decode(const Frames& frames) {
+    thread_local const Decoder decoder = make_decoder();
+    return ZSTD_decompressDCtx(decoder.get(), frames.content.data(), frames.content.size(), frames.stored.data(),
+                               frames.stored.size()) == frames.content.size();
 }
 
 }  // namespace
@@ -93,16 +121,26 @@ Result<Bytes> Pallet::read(const Entry& entry) const {
     DH_TRY(check_held(entry));
     Bytes stored(entry.stored_size);
     DH_TRY(read_raw(entry.offset, stored));
-    if (sha256(stored) != entry.hash) return damaged(entry, "does not match its checksum");
-    if (entry.codec == Codec::none) return stored;
-
-    thread_local const Decoder decoder = make_decoder();
-    Bytes content(entry.size);
-    if (ZSTD_decompressDCtx(decoder.get(), content.data(), content.size(), stored.data(), stored.size()) !=
-        entry.size) {
-        return damaged(entry, "does not decode to its stated size");
+    const bool compressed = entry.codec == Codec::zstd;
+    Bytes content(compressed ? entry.size : 0);
+    const std::vector<Frames> parts = compressed ? split_frames({stored, content}) : std::vector<Frames>();
+    bool intact = false;
+    std::atomic<bool> decoded = true;
+    const auto work = [&](std::size_t index) {
+        if (index == parts.size()) {
+            intact = sha256(stored) == entry.hash;
+        } else if (!decode(parts[index])) {
+            decoded = false;
+        }
+    };
+    if (entry.size > piece_size) {
+        parallel_for(parts.size() + 1, work);
+    } else {
+        for (std::size_t index = 0; index <= parts.size(); ++index) work(index);
     }
-    return content;
+    if (!intact) return damaged(entry, "does not match its checksum");
+    if (!decoded) return damaged(entry, "does not decode to its stated size");
+    return compressed ? std::move(content) : std::move(stored);
 }
 
 Result<> Pallet::stream(const Entry& entry, const std::function<Result<>(ByteView)>& sink) const {

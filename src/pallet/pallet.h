@@ -31,7 +31,7 @@ public:
     [[nodiscard]] bool holds(const Entry& entry) const;
     [[nodiscard]] bool whole() const;
 
-    /// The entry's content, checked against its hash before it is decoded. Allocates `entry.size`: check that first.
+    /// The entry's content, checked against its hash, on all cores. Allocates `entry.size`: check that first.
     [[nodiscard]] Result<Bytes> read(const Entry& entry) const;
     /// The content a piece at a time, in constant memory. The hash is known to match only when this succeeds.
     [[nodiscard]] Result<> stream(const Entry& entry, const std::function<Result<>(ByteView)>& sink) const;
