@@ -29,6 +29,8 @@ void fold_list(Json::Array& base, std::span<const Json> over, std::string_view k
             base.push_back(item);
         } else {
             base[place->second] = fold(std::move(base[place->second]), item);
+            // A second of the same identity is an item of its own, as it would be with no parent.
+            places.erase(place);
         }
     }
 }

@@ -54,5 +54,11 @@ TEST(Thumbnail, EveryTruncationIsRefused) {
     for (std::size_t size = 0; size < bytes.size(); ++size) EXPECT_FALSE(read_thumbnail(ByteView(bytes).first(size)));
 }
 
+TEST(Fold, AChildsTwoComponentsOfOneKindStayTwo) {
+    EXPECT_EQ(folded_text(R"({"components":[{"$type":"c","a":1}]})",
+                          R"({"components":[{"$type":"c","b":2},{"$type":"c","b":3}]})"),
+              R"({"components":[{"$type":"c","a":1,"b":2},{"$type":"c","b":3}]})");
+}
+
 }  // namespace
 }  // namespace dh::asset
