@@ -26,10 +26,15 @@ public:
 
 private:
     std::vector<const SourcePallet*> wanted() {
-        if (run_.options.ids.empty()) return sources_.all();
         std::vector<const SourcePallet*> sources;
+        if (run_.options.ids.empty()) {
+            sources = sources_.all();
+            report_.diagnostics = sources_.strays();
+        }
         for (const std::string& id : run_.options.ids) {
-            if (const SourcePallet* source = pallet::check_id(id) ? sources_.find(id) : nullptr) {
+            const SourcePallet* source = pallet::check_id(id) ? sources_.find(id) : nullptr;
+            if (source == nullptr) source = sources_.holding(id);
+            if (source != nullptr) {
                 sources.push_back(source);
                 continue;
             }

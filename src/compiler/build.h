@@ -13,7 +13,7 @@ struct Progress {
 };
 
 struct BuildOptions {
-    /// Empty for every source pallet. Their dependencies are built too.
+    /// IDs, or paths within source pallets; empty for all. Their dependencies are built too.
     std::vector<std::string> ids;
     /// An alias or an ID; empty for the universal build.
     std::string platform;

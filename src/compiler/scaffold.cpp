@@ -1,5 +1,6 @@
 #include "compiler/scaffold.h"
 
+#include <algorithm>
 #include <set>
 
 #include "asset/load.h"
@@ -100,10 +101,18 @@ Result<fs::path> new_pallet(const pallet::Workspace& workspace, std::string_view
     DH_TRY(pallet::check_id(id));
     if (id == pallet::core_id) return error("reservedId", "the ID \"core\" is the engine's own");
     Documents documents(workspace.root);
-    if (const SourcePallet* existing = SourceIndex(workspace, documents, false).find(id)) {
+    SourceIndex sources(workspace, documents, false);
+    if (const SourcePallet* existing = sources.find(id)) {
         return error("palletExists", "the pallet {} is already in \"{}\"", id, existing->folder().string());
     }
     fs::path folder = workspace.sources() / pallet::folder_of_id(id);
+    const bool has_files =
+        std::ranges::any_of(list_folder(folder), [](const fs::path& path) { return stamp_of(path).has_value(); });
+    if (const SourcePallet* owner = has_files ? sources.holding(folder) : nullptr) {
+        return error("palletExists", "\"{}\" holds files of the pallet {}, which would lose them", folder.string(),
+                     owner->manifest.id)
+            .with_remedy("choose another ID");
+    }
     const std::string name(id.substr(id.rfind('.') + 1));
     Json manifest = Json::object({{"id", id}, {"name", name}, {"version", "0.1.0"}, {"dependencies", Json::object()}});
 

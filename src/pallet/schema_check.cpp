@@ -62,6 +62,17 @@ std::string summary(const Json& value) {
     return count_characters(text) > longest ? text.substr(0, offset_of_character(text, longest)) + "..." : text;
 }
 
+/// For a key that one of the record's own records takes with this value: says where it goes.
+std::string proper_place(const JsonMember& member, const Type& record) {
+    for (const Field& outer : record.fields) {
+        for (const Field& inner : outer.type->fields) {
+            if (same_but_for_case(inner.key, member.key) && has_json_type(member.value, *inner.type))
+                return fmt::format(R"(write "{}": {{ "{}": ... }})", outer.key, inner.key);
+        }
+    }
+    return {};
+}
+
 class Checker {
 public:
     Checker(const ReferenceResolver& resolve, Diagnostics& problems)
@@ -189,12 +200,15 @@ private:
         });
         if (field != type.fields.end()) {
             member.key = field->key;
+            if (!member.value.is_null() && !has_json_type(member.value, *field->type))
+                return mismatch("wrongType", member.value, *field->type, member.key, proper_place(member, type));
             return member.value.is_null() || check(member.value, *field->type, member.key);
         }
         std::vector<std::string_view> keys;
         for (const Field& known : type.fields) keys.push_back(known.key);
+        const std::string place = proper_place(member, type);
         report(warning("unknownKey", "\"{}\" is not a key of {}; it is kept, and does nothing", member.key, type.name)
-                   .with_remedy(suggest(member.key, keys)),
+                   .with_remedy(place.empty() ? suggest(member.key, keys) : place),
                member.origin);
         return check(member.value, Type(), member.key);
     }

@@ -171,5 +171,13 @@ TEST_F(Companions, EveryValidCorpusImageCompilesToItsPixels) {
     }
 }
 
+TEST_F(Companions, ABrokenModelSidecarIsOneError) {
+    put("a.b:robot.glb", triangles_glb());
+    put("a.b:robot.glb.dh-model", R"({ "rename": { "Body": "Torso" })");
+    put("a.b:robot.dh-obj", R"({ "model": "robot.glb", "children": [{ "path": "Torso" }] })");
+    EXPECT_FALSE(build());
+    EXPECT_EQ(codes(), "badJson");
+}
+
 }  // namespace
 }  // namespace dh::test

@@ -138,5 +138,62 @@ TEST(KeyReference, TheDocsPageIsWhatTheDescriptionsGive) {
         << "run: dh reference > docs/formats.md";
 }
 
+TEST_F(Rebuild, CopiesOfAModelEachFollowTheirOwnFiles) {
+    manifest("a.copies");
+    for (const char* copy : {"a", "b"}) {
+        put(fmt::format("a.copies:{}/m.gltf", copy), gltf_naming("own.png"));
+        put(fmt::format("a.copies:{}/raw/m.bin", copy), triangle_buffer(1));
+        put(fmt::format("a.copies:{}/own.png", copy), png({1, 1, 1, 255}));
+    }
+    for (const char* copy : {"a", "b"}) {
+        const std::string buffer = fmt::format("a.copies:{}/raw/m.bin", copy);
+        const std::string model = fmt::format("a.copies:{}/m.glb", copy);
+        put(buffer, triangle_buffer(1));
+        build_cleanly();
+        const Bytes before = bytes(model);
+        put(buffer, triangle_buffer(2));
+        build_cleanly();
+        EXPECT_NE(text_of(bytes(model)), text_of(before)) << copy;
+        EXPECT_FALSE(packed(buffer));
+        put(buffer, triangle_buffer(1));
+        fs::remove_all(workspace.cache());
+    }
+}
+
+TEST_F(Rebuild, AMissingTextureIsFoundOnceItIsPutInAnExcludedFolder) {
+    put("a.base:m.gltf", gltf_naming("late.png"));
+    settle();
+    build();
+    EXPECT_EQ(codes(), "missingTexture");
+    put("a.base:raw/deep/late.png", png({3, 3, 3, 255}));
+    build_cleanly();
+}
+
+TEST_F(Rebuild, ABackupOrANoteDoesNotCookAModelAgain) {
+    const std::size_t cooked = list_folder(workspace.cache() / "models").size();
+    put("a.base:a.dh-avatar~", "{}");
+    put("a.base:notes.txt", "a note");
+    build_cleanly();
+    EXPECT_EQ(list_folder(workspace.cache() / "models").size(), cooked);
+}
+
+TEST_F(Rebuild, ASidecarThatAModelsOwnImageIgnoresIsToldOf) {
+    put("a.base:own.png.dh-tex-settings", R"({ "maxSize": 2 })");
+    build();
+    EXPECT_EQ(codes(), "unusedChange");
+    put("a.base:m.dh-mat", R"({ "baseColor": "own.png" })");
+    build_cleanly();
+}
+
+TEST_F(Rebuild, WhatOnlyARemovedNodeWoreIsNotPacked) {
+    const std::string picture(text_of(png({1, 1, 1, 255})));
+    EXPECT_TRUE(text_of(bytes("a.base:m.glb")).contains(picture));
+    put("a.base:m.gltf.dh-model",
+        Json::object({{"remove", Json::array({object("a.base:a.dh-avatar").nodes.back().name})}}).compact());
+    ASSERT_TRUE(build());
+    EXPECT_FALSE(text_of(bytes("a.base:m.glb")).contains(picture));
+    EXPECT_FALSE(packed("a.base:m.glb.0.color.dh-mips"));
+}
+
 }  // namespace
 }  // namespace dh::test

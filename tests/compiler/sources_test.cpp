@@ -1,5 +1,7 @@
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "base/json_reader.h"
 #include "compiler/workshop.h"
 
@@ -141,6 +143,55 @@ TEST_F(Sources, APlatformsFilesFoldOverTheUniversalOnes) {
     EXPECT_TRUE(said("duplicateOverride").message.contains("platforms/unity/") &&
                 said("duplicateOverride").message.contains("platforms/com.unity.unity/"));
     EXPECT_FALSE(build({.platform = "untiy"}));
+}
+
+TEST_F(Sources, NoFloodOfOneKindHidesAnother) {
+    for (int i = 0; i < 2010; ++i) put(fmt::format("a.b:raw/{}.blend", i), "");
+    for (int i = 0; i < 11; ++i) {
+        Json material = Json::object();
+        for (int key = 0; key < 190; ++key) material.set(fmt::format("key{}", key), 1);
+        put(fmt::format("a.b:{}.dh-mat", i), material.compact());
+    }
+    put("a.b:m.glb", triangles_glb());
+    put("a.b:o.dh-obj", R"({ "model": "m.glb", "children": [{ "path": "x" }, { "path": "y" }] })");
+    EXPECT_FALSE(build());
+    EXPECT_EQ(std::ranges::count(report.diagnostics, "unknownNode", &Diagnostic::code), 2);
+    EXPECT_EQ(said("tooManyProblems").message, "only the first 2000 warnings are shown");
+}
+
+TEST_F(Sources, CommonSlipsAreToldTheirCure) {
+    put("a.b:m.dh-mat", R"({ "metallic": 0.5, "smoothness": 1, "baseColor": "textures\body.png" })");
+    EXPECT_FALSE(build());
+    EXPECT_EQ(said("wrongType").remedy, R"(write "properties": { "metallic": ... })");
+    EXPECT_EQ(said("unknownKey").remedy, R"(write "properties": { "smoothness": ... })");
+    EXPECT_TRUE(said("badPath").remedy.contains("backslash"));
+}
+
+TEST_F(Sources, ADefinitionThatNothingReadsIsToldOf) {
+    put("a.b:one.dh-mat.txt", "{}");
+    put("a.b:two.dhmat", "{}");
+    put("a.c:nova.dh-avatar", "{}");
+    put("a.c:materials/skin.dh-mat", "{}");
+    put("a.d:pallet.dh.txt", "{}");
+    EXPECT_TRUE(build());
+    EXPECT_EQ(codes(), "noManifest noManifest unknownKind unknownKind");
+    EXPECT_EQ(said("noManifest").file, "Source/a.c");
+}
+
+TEST_F(Sources, AnEditorsFileIsLeftOutUnderAnySuffix) {
+    const std::array names{"a.b:raw.ZIP.001", "a.b:a.psd.old", "a.b:a.spp.lock", "a.b:m.dh-mat___jb_tmp___",
+                           "a.b:~$a.docx"};
+    for (const char* name : names) put(name, "secret");
+    put("a.b:level.1", "kept");
+    build_cleanly();
+    for (const char* name : names) EXPECT_FALSE(packed(name)) << name;
+    EXPECT_TRUE(packed("a.b:level.1"));
+}
+
+TEST_F(Sources, AnAvatarWithNothingToDrawIsToldOf) {
+    put("a.b:nova.dh-avatar", "{}");
+    build_cleanly();
+    EXPECT_EQ(said("noModel").file, "Source/a.b/nova.dh-avatar");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "asset/material.h"
 #include "base/jobs.h"
+#include "compiler/import/file_finder.h"
 #include "compiler/model_file.h"
 #include "compiler/stages/job.h"
 #include "compiler/stages/model_edits.h"
@@ -80,14 +81,11 @@ public:
                                  .add_field(pallet::extension_of(file_.path))
                                  .add_field(edits_.compact())
                                  .finish();
-        std::optional<Artifact> artifact = job_.run.cache.find("models", own_key);
-        if (artifact && !artifact->facts["reads"].is_null()) {
-            // The first item only lists the other files that the model read; they are part of the real key.
-            const Result<Hash> key = key_with_reads(own_key, artifact->facts["reads"]);
-            key_ = key.value_or(Hash());
+        key_ = own_key;
+        std::optional<Artifact> artifact = job_.run.cache.find("models", key_);
+        if (const auto listing = artifact ? std::nullopt : job_.run.cache.find("models", listing_key(own_key))) {
+            key_ = key_with_reads(own_key, listing->facts).value_or(Hash());
             artifact = job_.run.cache.find("models", key_);
-        } else {
-            key_ = own_key;
         }
         if (!artifact) {
             DH_TRY(read());
@@ -101,6 +99,8 @@ public:
             job_.add(std::move(path), std::move(entry));
         }
         if (artifact->facts["verbatim"].boolean()) job_.add_verbatim(file_);
+        for (const Json& name : artifact->facts["reads"].items())
+            note_embedded(fs::path(name.text()).lexically_normal().native());
 
         const Barcode barcode{job_.manifest.id, file_.packed};
         const auto scene = [&]() -> Result<const cook::Scene*> {
@@ -113,20 +113,54 @@ public:
     }
 
 private:
-    Result<Hash> key_with_reads(const Hash& own_key, const Json& reads) {
-        Hasher key = start_key("model with files").add(own_key.bytes).add_field(file_.disk.name);
-        for (const Json& name : reads.items()) {
+    /// Of the item that lists the other files that the model read. A copy in another folder reads others.
+    [[nodiscard]] Hash listing_key(const Hash& own_key) const {
+        return start_key("model's files").add(own_key.bytes).add_field(file_.disk.name).finish();
+    }
+
+    /// The images in an excluded folder, which a model may read though the build does not scan it.
+    void add_unscanned_images(Hasher& key, const std::string& folder) {
+        std::set<std::string> names;
+        std::error_code ignored;
+        for (fs::recursive_directory_iterator item(job_.tree.folder() / folder, ignored), end; item != end;
+             item.increment(ignored)) {
+            if (is_image_name(item->path().native())) names.insert(item->path().lexically_relative(job_.tree.folder()));
+        }
+        for (const std::string& name : names) key.add_field(name);
+        // A folder has no stamp, so the next build looks again.
+        job_.borrow({folder});
+    }
+
+    Result<Hash> key_with_reads(const Hash& own_key, const Json& listing) {
+        Hasher key = start_key("model with files").add(listing_key(own_key).bytes).add_field(listing.compact());
+        for (const Json& name : listing["reads"].items()) {
             const std::optional<DiskFile> file = DiskFile::look_at(job_.tree.folder(), std::string(name.text()));
             if (!file) return error("fileChanged", "\"{}\" went away during the build", name.text());
             key.add(DH_TRY(job_.hash_of(*file)).bytes);
             job_.borrow(*file);
         }
-        // Files are found by name, so a new one may mend a missing texture or be a better match.
+        // Images are found by name, so a new one may mend a missing texture or be a better match.
         for (const SourceFile& other : job_.tree.files()) {
-            if (other.kind != FileKind::definition) key.add_field(other.disk.name);
+            if (is_image_name(other.path)) key.add_field(other.disk.name);
         }
-        for (const std::string& name : job_.tree.left_out()) key.add_field(name);
+        for (const std::string& name : job_.tree.left_out()) {
+            if (is_image_name(name)) key.add_field(name);
+            if (name.ends_with('/') && listing["lacksTexture"].boolean()) add_unscanned_images(key, name);
+        }
         return key.finish();
+    }
+
+    /// The packed model holds its own copy of this file, as it is on disk.
+    void note_embedded(std::string_view name) {
+        const SourceFile* file = job_.tree.find(job_.tree.universal_path(name));
+        if (file == nullptr) return;
+        if (!is_image_name(name) && file->kind == FileKind::plain) return job_.embed(*file);
+        const bool changed = job_.settings.contains(file) || file->disk.name != name;
+        if (!changed || job_.named_images.contains(file)) return;
+        job_.report(
+            warning("unusedChange", R"("{}" reads "{}" as it is, without its sidecar or override)", file_.path, name)
+                .with_remedy("name the image in a .dh-mat, and give that to the model's slot"),
+            file);
     }
 
     /// Leaves `model_` empty, with a warning, if the file is not a model that we can read.
@@ -172,10 +206,12 @@ private:
         if (!model_->portable) {
             std::set<std::string> names;
             for (const DiskFile& file : reads_) names.insert(file.name);
-            const Json reads = Json::array_of(names);
-            key_ = DH_TRY(key_with_reads(own_key, reads));
+            const Json& reads = artifact.facts.set("reads", Json::array_of(names));
+            const bool lacks_texture = std::ranges::count(remarks_, "missingTexture", &Diagnostic::code) > 0;
+            const Json listing = Json::object({{"reads", reads}, {"lacksTexture", lacks_texture}});
+            key_ = DH_TRY(key_with_reads(own_key, listing));
             for (const DiskFile& file : reads_) DH_TRY(job_.check_unchanged(file));
-            DH_TRY(job_.run.cache.store("models", own_key, {.facts = Json::object({{"reads", reads}})}));
+            DH_TRY(job_.run.cache.store("models", listing_key(own_key), {.facts = listing}));
         }
         return job_.run.cache.store("models", key_, std::move(artifact));
     }
@@ -209,6 +245,8 @@ std::vector<std::function<void()>> model_tasks(Job& job) {
     std::vector<std::function<void()>> tasks;
     for (const SourceFile& file : job.tree.files()) {
         if (file.kind != FileKind::model || file.replaced) continue;
+        // Without its sidecar's edits, the model would bring errors that are not the author's.
+        if (job.settings.contains(&file) && job.settings_of(file).is_null()) continue;
         tasks.emplace_back([&job, &file] {
             if (Result<> done = ModelCook(job, file).run(); !done) job.report(std::move(done.error()), &file);
         });

@@ -25,7 +25,18 @@ constexpr std::string_view editors_files =
     ".kra .xcf .psb .clip .sai .sai2 .afphoto .afdesign .ase .aseprite .pdn .procreate .spp .sbs .vroid "
     ".vroidcustomitem "
     ".ma .mb .max .c4d .ztl .zpr .zprj .hip .hiplc .unitypackage .unity .prefab .meta .uasset "
-    ".zip .7z .rar .tar .gz .tgz .bz2 .xz .zst .pallet .bak .orig .tmp .swp .crdownload .part ";
+    ".zip .7z .rar .tar .gz .tgz .bz2 .xz .zst .pallet .bak .old .orig .tmp .swp .swx .crdownload .part ";
+
+/// Also under a further extension, as a lock or one part of an archive is: "sources.zip.001".
+bool is_editors_file(std::string_view path) {
+    const std::string_view extension = pallet::extension_of(path);
+    const std::string_view stem = pallet::stem_of(path);
+    const bool backup =
+        path.ends_with('~') || path.ends_with('#') || stem.starts_with("~$") || extension.contains("___jb_");
+    const bool suffix = extension.find_first_not_of(".0123456789") == std::string_view::npos || extension == ".lock";
+    const std::string kind = lower_ascii(suffix ? pallet::extension_of(stem) : extension);
+    return backup || kind.starts_with(".blend") || kind == ".psd" || is_among(kind, editors_files);
+}
 
 }  // namespace
 
@@ -45,9 +56,7 @@ FileKind file_kind(std::string_view path) {
     if (is_among(extension, ".glb .gltf .vrm .fbx ")) return FileKind::model;
     const pallet::EntryKind packed = pallet::entry_kind(path);
     const bool companion = packed != pallet::EntryKind::portable && packed != pallet::EntryKind::definition;
-    const bool backup = path.ends_with('~') || path.ends_with('#');
-    const bool left_out = companion || backup || extension.starts_with(".blend") || is_among(extension, editors_files);
-    return left_out ? FileKind::left_out : FileKind::plain;
+    return companion || is_editors_file(path) ? FileKind::left_out : FileKind::plain;
 }
 
 std::string packed_path(std::string_view path) {

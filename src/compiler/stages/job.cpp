@@ -5,6 +5,12 @@
 #include "base/jobs.h"
 
 namespace dh::compiler {
+namespace {
+
+/// Of warnings, and of errors. A flood of one mistake would otherwise take seconds to place and pages to show.
+constexpr std::size_t max_diagnostics = 2000;
+
+}  // namespace
 
 Job::Job(const Run& shared, const SourcePallet& from, const SourceTree& files, pallet::Closure dependencies,
          const BuildRecord& last)
@@ -18,11 +24,18 @@ Job::Job(const Run& shared, const SourcePallet& from, const SourceTree& files, p
 }
 
 void Job::report(Diagnostic diagnostic, const SourceFile* about) {
-    // The same flood of one mistake in a generated file would otherwise take seconds to place and pages to show.
-    constexpr std::size_t max_diagnostics = 2000;
     const std::scoped_lock lock(mutex_);
-    const bool first_error = diagnostic.severity == Severity::error && !std::exchange(failed_, true);
-    if (diagnostic.code == "alreadyReported" || (diagnostics_.size() >= max_diagnostics && !first_error)) return;
+    failed_ = failed_ || diagnostic.severity == Severity::error;
+    if (diagnostic.code == "alreadyReported") return;
+    if (diagnostic.severity != Severity::note) {
+        const std::size_t count = ++(diagnostic.severity == Severity::error ? errors_ : warnings_);
+        if (count > max_diagnostics + 1) return;
+        if (count > max_diagnostics) {
+            diagnostic = note("tooManyProblems", "only the first {} {}s are shown", max_diagnostics,
+                              severity_word(diagnostic.severity));
+            about = nullptr;
+        }
+    }
     diagnostics_.push_back(
         run.documents.place(std::move(diagnostic), about != nullptr ? location(*about) : source.manifest_file));
 }
@@ -34,6 +47,7 @@ void Job::add(std::string path, pallet::NewEntry entry) {
 }
 
 void Job::add_verbatim(const SourceFile& file) {
+    if (const std::scoped_lock lock(mutex_); embedded_.contains(&file)) return;
     const BuildRecord::Input* known = previous.unchanged(file.disk);
     const pallet::Entry* old =
         previous_output && known != nullptr && known->verbatim ? previous_output->header().find(file.packed) : nullptr;
@@ -51,6 +65,11 @@ void Job::add_verbatim(const SourceFile& file) {
 void Job::borrow(const DiskFile& file) {
     const std::scoped_lock lock(mutex_);
     record.borrowed.push_back(file);
+}
+
+void Job::embed(const SourceFile& file) {
+    const std::scoped_lock lock(mutex_);
+    embedded_.insert(&file);
 }
 
 void Job::for_each(std::string_view stage, std::size_t count, const std::function<void(std::size_t)>& work) {

@@ -52,10 +52,12 @@ public:
     /// `about` is the file to name if the diagnostic has no origin; null for the manifest.
     void report(Diagnostic diagnostic, const SourceFile* about = nullptr);
     void add(std::string path, pallet::NewEntry entry);
-    /// Packs the file as it is.
+    /// Packs the file as it is, unless a model has embedded it.
     void add_verbatim(const SourceFile& file);
     /// Notes that a model read this file.
     void borrow(const DiskFile& file);
+    /// Notes that a packed model holds what it needs of this file, such as a `.gltf`'s `.bin`.
+    void embed(const SourceFile& file);
     /// Calls `work` for each index, on all cores, showing progress.
     void for_each(std::string_view stage, std::size_t count, const std::function<void(std::size_t)>& work);
 
@@ -79,6 +81,9 @@ public:
 private:
     mutable std::mutex mutex_;
     Diagnostics diagnostics_;
+    std::set<const SourceFile*> embedded_;
+    std::size_t warnings_ = 0;
+    std::size_t errors_ = 0;
     bool failed_ = false;
 };
 

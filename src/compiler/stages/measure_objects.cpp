@@ -90,6 +90,8 @@ void measure(Job& job, const Barcode& barcode, Json& definition) {
         if (problem.code != "missingAsset") job.report(std::move(problem), file);
     }
     if (!object || asset::definition_kind(barcode.path) == DefinitionKind::map) return;
+    if (object->is_avatar() && object->definition["model"].is_null() && object->definition["children"].items().empty())
+        job.report(note("noModel", "this avatar has no \"model\", so whoever wears it is invisible"), file);
     if (object->is_avatar()) definition.set("measuredEyeHeight", std::clamp(measure_eye_height(*object), 1e-5F, 1e5F));
     if (Json placements = measured_placements(*object); !placements.is_null())
         definition.set("measuredPlacements", std::move(placements));

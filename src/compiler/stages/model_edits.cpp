@@ -1,7 +1,9 @@
 #include "compiler/stages/model_edits.h"
 
 #include <algorithm>
+#include <set>
 
+#include "asset/material.h"
 #include "base/text.h"
 #include "compiler/rig_detection.h"
 
@@ -53,6 +55,25 @@ void keep_used(std::vector<T>& items, std::span<std::uint32_t* const> uses) {
     }
 }
 
+/// What only removed meshes wore must not be published. The slots stay, since a definition may still name them.
+void clear_unused_materials(cook::Scene& scene) {
+    std::set<std::size_t> slots;
+    for (const cook::SceneMesh& mesh : scene.meshes) {
+        for (const cook::Primitive& primitive : mesh.primitives) slots.insert(primitive.slot);
+    }
+    std::set<std::size_t> images;
+    for (std::size_t slot = 0; slot < scene.slots.size(); ++slot) {
+        Json& material = scene.slots[slot].material;
+        if (!slots.contains(slot)) material = Json::object();
+        for (const asset::ChannelInfo& channel : asset::channels) {
+            if (const auto use = texture_use(material, channel)) images.insert(use->embedded);
+        }
+    }
+    for (std::size_t image = 0; image < scene.images.size(); ++image) {
+        if (!images.contains(image)) scene.images[image] = {};
+    }
+}
+
 void remove_nodes(cook::Scene& scene, std::vector<bool> removed) {
     std::vector<std::uint32_t*> meshes;
     std::vector<std::uint32_t*> skins;
@@ -65,6 +86,7 @@ void remove_nodes(cook::Scene& scene, std::vector<bool> removed) {
     }
     keep_used(scene.meshes, meshes);
     keep_used(scene.skins, skins);
+    clear_unused_materials(scene);
 
     // A bone stays while a mesh that is left is still skinned to it.
     std::vector<std::uint32_t*> references;

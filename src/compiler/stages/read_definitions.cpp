@@ -105,8 +105,10 @@ private:
         }
         std::vector<std::string> names;
         for (const SourceFile& file : job_.tree.files()) {
-            if (suits(file) && names.size() < 1000) names.push_back(file.path);
+            if (orphans_ >= max_suggestions || names.size() >= max_suggestion_candidates) break;
+            if (suits(file)) names.push_back(file.path);
         }
+        ++orphans_;
         job_.report(warning("orphanSidecar", "there is no {} \"{}\" for this to apply to",
                             for_model ? "model" : "image", subject)
                         .with_remedy(did_you_mean(subject, names)),
@@ -115,7 +117,14 @@ private:
 
     void warn_of_unknown_kind(const SourceFile& file) {
         const std::string_view extension = pallet::extension_of(file.path);
-        if (!extension.starts_with(".dh-")) return;
+        // An editor that hides extensions saves "skin.dh-mat" as "skin.dh-mat.txt".
+        const std::string inner = lower_ascii(pallet::extension_of(pallet::stem_of(file.path)));
+        if (asset::definition_kind(inner)) {
+            return job_.report(warning("unknownKind", "its name ends in \"{}\", so this is packed unread", extension)
+                                   .with_remedy(fmt::format("rename it to \"{}\"", pallet::stem_of(file.path))),
+                               &file);
+        }
+        if (!extension.starts_with(".dh")) return;
         std::vector<std::string> known;
         for (const asset::DefinitionType& type : asset::definition_types()) {
             if (type.kind != DefinitionKind::manifest) known.emplace_back(type.extension);
@@ -174,6 +183,7 @@ private:
 
     Job& job_;
     References references_;
+    std::size_t orphans_ = 0;
 };
 
 }  // namespace

@@ -11,8 +11,6 @@ namespace {
 
 using pallet::Target;
 
-constexpr std::size_t max_suggestion_candidates = 2000;
-
 /// The path from the pallet's root. `folder` is empty or ends in a slash.
 Result<std::string> from_root(std::string_view written, std::string_view folder) {
     const std::string whole = std::string(written.starts_with('/') ? "" : folder).append(written);
@@ -81,11 +79,13 @@ std::string References::suggest_local(const std::string& path, Target target, st
     return ask_about(paths);
 }
 
-Result<Resolved> References::resolve_local(std::string_view written, Target target, std::string_view folder) const {
+Result<Resolved> References::resolve_local(std::string_view written, Target target, std::string_view folder) {
     const std::string path(tree_.universal_path(DH_TRY(from_root(written, folder))));
     const SourceFile* file = tree_.find(path);
-    if (file == nullptr)
-        return error("missingReference", "no file \"{}\"", written).with_remedy(suggest_local(path, target, folder));
+    if (file == nullptr) {
+        return error("missingReference", "no file \"{}\"", written)
+            .with_remedy(++misses_ > max_suggestions ? "" : suggest_local(path, target, folder));
+    }
     const bool fits =
         target == Target::texture_recipe ? file->kind == FileKind::recipe : asset::fits_target(file->packed, target);
     if (!fits) return wrong_kind(written, target);
@@ -118,16 +118,21 @@ Result<Resolved> References::resolve_foreign(std::string_view id, std::string_vi
         if (!asset::fits_target(found->second, target)) return wrong_kind(written, target);
         return Resolved{nullptr, {std::string(id), std::string(found->second)}};
     }
+    Diagnostic missing = error("missingReference", "the pallet {} has no \"{}\"", id, written);
+    if (++misses_ > max_suggestions) return std::unexpected(std::move(missing));
     std::vector<std::string> candidates;
     for (const pallet::Entry& entry : owner->header().entries) {
         if (candidates.size() < max_suggestion_candidates && asset::fits_target(entry.path, target))
             candidates.push_back(entry.path);
     }
-    return error("missingReference", "the pallet {} has no \"{}\"", id, written)
-        .with_remedy(ask_about(likely_paths(path, candidates)));
+    return std::move(missing).with_remedy(ask_about(likely_paths(path, candidates)));
 }
 
 Result<Resolved> References::resolve(std::string_view reference, Target target, std::string_view from) {
+    if (trimmed(reference).find_first_of("\b\f\n\r\t") != std::string_view::npos) {
+        return error("badPath", "a backslash in this path reads as a control character")
+            .with_remedy(R"(in a path, write / or \\ for a backslash)");
+    }
     std::string text(trimmed(reference));
     std::ranges::replace(text, '\\', '/');
     if (target == Target::look && std::ranges::count(asset::built_in_looks, lower_ascii(text)) > 0) {

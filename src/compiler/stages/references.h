@@ -4,6 +4,10 @@
 
 namespace dh::compiler {
 
+/// A suggestion searches the pallet, so one renamed folder that breaks thousands of references gets only so many.
+inline constexpr std::size_t max_suggestions = 100;
+inline constexpr std::size_t max_suggestion_candidates = 2000;
+
 /// What a reference names.
 struct Resolved {
     /// A file of the pallet being built, or null.
@@ -28,7 +32,7 @@ public:
 
 private:
     [[nodiscard]] Result<Resolved> resolve_local(std::string_view written, pallet::Target target,
-                                                 std::string_view folder) const;
+                                                 std::string_view folder);
     [[nodiscard]] Result<Resolved> resolve_foreign(std::string_view id, std::string_view written,
                                                    pallet::Target target);
     [[nodiscard]] std::string suggest_local(const std::string& path, pallet::Target target,
@@ -37,6 +41,7 @@ private:
     const pallet::Manifest& manifest_;
     const SourceTree& tree_;
     const pallet::Closure& dependencies_;
+    std::size_t misses_ = 0;
     /// Each dependency's paths by their folded form, made when a reference first needs it.
     std::map<std::string, std::unordered_map<std::string, std::string_view>, std::less<>> folded_paths_;
 };

@@ -4,14 +4,11 @@
 
 #include "asset/schemas.h"
 #include "base/text.h"
+#include "compiler/stages/file_kinds.h"
 #include "pallet/version.h"
 
 namespace dh::compiler {
 namespace {
-
-bool is_manifest(const fs::path& path) {
-    return lower_ascii(path.filename().string()) == manifest_name;
-}
 
 void note_failure(Diagnostics& problems, const auto& result, Origin origin) {
     if (!result) problems.push_back(Diagnostic(result.error()).at(origin));
@@ -87,30 +84,46 @@ SourcePallet& SourceIndex::read(const fs::path& manifest_file) {
     return source;
 }
 
-void SourceIndex::search(const fs::path& folder, std::vector<fs::path>& links) {
+void SourceIndex::search(const fs::path& folder, bool owned, std::vector<fs::path>& links) {
+    std::vector<fs::directory_entry> folders;
+    bool has_definition = false;
     std::error_code ignored;
     for (fs::directory_iterator item(folder, ignored), end; item != end; item.increment(ignored)) {
-        const fs::path& path = item->path();
-        if (path.filename().native().starts_with('.') || path.filename() == "__MACOSX") continue;
-        if (!item->is_directory(ignored)) {
-            if (is_manifest(path)) read(path);
-            continue;
+        const std::string name = lower_ascii(item->path().filename().native());
+        if (is_system_file(name)) continue;
+        if (item->is_directory(ignored)) {
+            folders.push_back(*item);
+        } else if (name == manifest_name) {
+            read(item->path());
+            owned = true;
+        } else if (!owned && (asset::definition_kind(name) || pallet::stem_of(name) == manifest_name)) {
+            has_definition = true;
         }
+    }
+    if (has_definition && !std::exchange(owned, true)) {
+        strays_.push_back(
+            warning("noManifest", "this folder is in no pallet, so nothing in it is built")
+                .with_remedy(fmt::format("add a file named exactly \"{}\"; dh new writes one", manifest_name))
+                .in_file(documents_.shown(folder)));
+    }
+    std::ranges::sort(folders);
+    for (const fs::directory_entry& item : folders) {
+        const fs::path& path = item.path();
         // A link may bring in a pallet kept elsewhere, but must not lead round in a circle or to one seen already.
-        if (item->is_symlink(ignored)) {
+        if (item.is_symlink(ignored)) {
             const fs::path target = fs::canonical(path, ignored);
             if (is_inside(target, sources_) || is_inside(sources_, target) || std::ranges::count(links, target) > 0)
                 continue;
             links.push_back(target);
         }
-        search(path, links);
+        search(path, owned, links);
     }
 }
 
 void SourceIndex::search_once() {
     if (std::exchange(searched_, true)) return;
     std::vector<fs::path> links;
-    search(sources_, links);
+    search(sources_, false, links);
     for (auto& [file, source] : by_file_) {
         SourcePallet*& first = by_id_[source.manifest.id];
         if (first != nullptr && first != &source) {
@@ -124,7 +137,7 @@ void SourceIndex::search_once() {
     }
 }
 
-const SourcePallet* SourceIndex::find(std::string_view id) {
+const SourcePallet* SourceIndex::find(std::string_view id) & {
     if (const fs::path expected = sources_ / pallet::folder_of_id(id) / manifest_name;
         !searched_ && stamp_of(expected)) {
         if (const SourcePallet& source = read(expected); source.manifest.id == id) return &source;
@@ -134,7 +147,18 @@ const SourcePallet* SourceIndex::find(std::string_view id) {
     return found != by_id_.end() ? found->second : nullptr;
 }
 
-std::vector<const SourcePallet*> SourceIndex::all() {
+const SourcePallet* SourceIndex::holding(const fs::path& path) & {
+    if (!path_exists(path)) return nullptr;
+    const SourcePallet* innermost = nullptr;
+    for (const SourcePallet* source : all()) {
+        if (is_inside(path, source->folder()) &&
+            (innermost == nullptr || is_inside(source->folder(), innermost->folder())))
+            innermost = source;
+    }
+    return innermost;
+}
+
+std::vector<const SourcePallet*> SourceIndex::all() & {
     search_once();
     std::vector<const SourcePallet*> sources;
     for (const auto& [id, source] : by_id_) sources.push_back(source);
