@@ -186,5 +186,36 @@ TEST_F(Dh, BashCompletesVerbsOptionsAndBarcodes) {
     EXPECT_EQ(complete("inspect a.b:s"), "skin.dh-mat\n");
 }
 
+TEST_F(Dh, AFolderOrADefinitionNamesTheInnermostPalletThatHoldsIt) {
+    start_pallet();
+    ASSERT_EQ(dh({"new", "a.b.inner"}).status, 0);
+    EXPECT_EQ(dh({"validate", sources / "data"}).out, "valid       a.b\n");
+    EXPECT_EQ(dh({"validate", sources / "inner/pallet.dh"}).out, "valid       a.b.inner\n");
+    EXPECT_EQ(dh({"build", sources / "inner/", "--json"}).json()["pallets"][0]["id"].text(), "a.b.inner");
+    EXPECT_EQ(dh({"build", root}).status, 1);
+}
+
+TEST_F(Dh, WatchTellsOfTheConfigAndOfADeletedPallet) {
+    start_pallet();
+    put_file(root / "dh-config.jsonc", R"({ "proxyTriangle": 1 })");
+    std::vector<std::string> arguments = command("watch");
+    arguments.emplace_back("--json");
+    Process watch(arguments);
+    watch.wait_for_line(R"({"pallets":[{"id":"a.b","state":"built")");
+    fs::rename(sources, folder / "gone");
+    watch.wait_for_line(R"({"pallets":[],"diagnostics":[{"severity":"warning","code":"unknownKey")");
+    put_file(root / "dh-config.jsonc", "{");
+    watch.wait_for_line(R"({"pallets":[],"diagnostics":[{"severity":"error","code":"badJson")");
+    watch.signal(SIGINT);
+    EXPECT_EQ(watch.finish().status, 0);
+}
+
+TEST_F(Dh, NewNamesWhatIsInItsWay) {
+    start_pallet();
+    EXPECT_TRUE(dh({"new", "a.b"}).err.contains('"' + sources.string() + '"'));
+    EXPECT_TRUE(dh({"new", "a.b.data"}).err.contains("holds files of the pallet a.b"));
+    EXPECT_FALSE(path_exists(sources / "data/pallet.dh"));
+}
+
 }  // namespace
 }  // namespace dh::test

@@ -125,6 +125,7 @@ Result<int> run_interactive(const Tool& tool) {
         return verb.name == "interactive" || verb.name == "completion" || verb.name == "reference";
     });
     const std::string root = tool.program.workspace_root();
+    const std::string home = DH_TRY(tool.program.home());
     for (bool show_menu = true;;) {
         if (show_menu) {
             print_line("workspace " + root);
@@ -137,8 +138,9 @@ Result<int> run_interactive(const Tool& tool) {
         show_menu = line->empty() || line == "?" || line == "help";
         std::vector<std::string> words = split_words(*line);
         if (show_menu || words.empty()) continue;
+        if (words.size() > 1 && words[0] == "dh") words.erase(words.begin());
         words = complete_line(std::move(words), verbs);
-        words.insert(words.begin(), {"dh", "--workspace", root});
+        words.insert(words.begin(), {"dh", "--workspace", root, "--home", home});
         std::ignore = run_tool(words);
         // Ctrl+C has ended a watch, not the menu.
         release_stop_signals();
