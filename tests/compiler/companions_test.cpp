@@ -179,5 +179,23 @@ TEST_F(Companions, ABrokenModelSidecarIsOneError) {
     EXPECT_EQ(codes(), "badJson");
 }
 
+TEST_F(Companions, APictureMayBeAJpegAndOneOfNothingIsToldOf) {
+    put("a.b:nova.dh-avatar", "{}");
+    put("a.b:nova.thumbnail.jpg", encode_jpeg(must(cook::decode_image(png({9, 9, 9, 255})))));
+    put("a.b:old.thumbnail.png", png({9, 9, 9, 255}));
+    build();
+    EXPECT_TRUE(packed("a.b:nova.dh-avatar.dh-mapthumb"));
+    EXPECT_EQ(codes(), "orphanThumbnail");
+    EXPECT_EQ(said("orphanThumbnail").file, "Source/a.b/old.thumbnail.png");
+}
+
+TEST_F(Companions, AFileHasOneSidecar) {
+    put("a.b:t.tga", tga({9, 9, 9, 255}));
+    put("a.b:t.tga.dh-tex-settings", "{}");
+    put("a.b:t.png.dh-tex-settings", "{}");
+    EXPECT_FALSE(build());
+    EXPECT_EQ(codes(), "pathClash");
+}
+
 }  // namespace
 }  // namespace dh::test

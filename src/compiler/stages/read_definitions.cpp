@@ -100,7 +100,10 @@ private:
         };
         Json json = read(sidecar);
         if (const SourceFile* file = job_.tree.find(subject); file != nullptr && suits(*file)) {
-            job_.settings[file] = std::move(json);
+            if (job_.settings.emplace(file, std::move(json)).second) return;
+            job_.report(error("pathClash", "\"{}\" has two sidecars, one under each of its names", file->path)
+                            .with_remedy("keep one of them"),
+                        &sidecar);
             return;
         }
         std::vector<std::string> names;

@@ -12,6 +12,29 @@ std::string folder_of(std::string_view path) {
     return std::string(path.substr(0, path.rfind('/') + 1));
 }
 
+/// The image of this path and any extension; null if there is none.
+const SourceFile* find_picture(const SourceTree& tree, const std::string& stem) {
+    for (const char* extension : {".png", ".jpg", ".jpeg"}) {
+        const SourceFile* file = tree.find(stem + extension);
+        if (file != nullptr && file->kind == FileKind::image) return file;
+    }
+    return nullptr;
+}
+
+/// Renaming a definition must not lose its picture without a word.
+void warn_of_orphans(Job& job) {
+    std::set<const SourceFile*> used = job.named_images;
+    for (const auto& [definition, picture] : job.thumbnails) used.insert(picture);
+    for (const SourceFile& file : job.tree.files()) {
+        const std::string_view stem = pallet::stem_of(file.path);
+        if (file.kind != FileKind::image || !lower_ascii(stem).ends_with(".thumbnail") || used.contains(&file))
+            continue;
+        job.report(warning("orphanThumbnail", "this is the picture of nothing")
+                       .with_remedy("name it after one avatar, object or map in its folder"),
+                   &file);
+    }
+}
+
 Result<Artifact> shrink_picture(const Job& job, const SourceFile& picture) {
     cook::Image image = DH_TRY(cook::decode_upright_image(DH_TRY(job.read(picture.disk))));
     if (const std::uint32_t longest = std::max(image.width, image.height); longest > asset::max_thumbnail_side) {
@@ -40,17 +63,15 @@ void find_thumbnails(Job& job) {
     std::map<std::string, std::array<std::vector<std::string>, 2>> claims;
     for (const auto& [path, definition] : job.draft.definitions) {
         if (!is_loadable(path)) continue;
-        if (const SourceFile* own = job.tree.find(pallet::with_extension(path, ".thumbnail.png"));
-            own != nullptr && own->kind == FileKind::image) {
+        if (const SourceFile* own = find_picture(job.tree, pallet::with_extension(path, ".thumbnail")))
             job.thumbnails[path] = own;
-        }
         const asset::DefinitionKind kind = *asset::definition_kind(path);
         if (kind != asset::DefinitionKind::object)
             claims[folder_of(path)][kind == asset::DefinitionKind::map ? 1 : 0].push_back(path);
     }
     for (const auto& [folder, kinds] : claims) {
-        const SourceFile* shared = job.tree.find(folder + "thumbnail.png");
-        if (shared == nullptr || shared->kind != FileKind::image) continue;
+        const SourceFile* shared = find_picture(job.tree, folder + "thumbnail");
+        if (shared == nullptr) continue;
         const std::vector<std::string>& rivals = kinds[kinds[0].empty() ? 1 : 0];
         if (rivals.size() == 1) {
             job.thumbnails.emplace(rivals.front(), shared);
@@ -61,6 +82,7 @@ void find_thumbnails(Job& job) {
                        shared);
         }
     }
+    warn_of_orphans(job);
 }
 
 void seal_definitions(Job& job) {
