@@ -1,11 +1,13 @@
 #include "base/line_input.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <tuple>
 #include <utility>
 
 namespace dh {
@@ -14,7 +16,19 @@ namespace {
 /// Far past any command. It bounds what input with no line ends can take.
 constexpr std::size_t max_line_length = std::size_t{1} << 20;
 
+/// What is typed is then the shell's, until the program is brought back.
+bool is_in_background() {
+    const pid_t foreground = tcgetpgrp(STDIN_FILENO);
+    return foreground > 0 && foreground != getpgrp();
+}
+
 }  // namespace
+
+void fill_closed_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) std::ignore = open("/dev/null", O_RDWR);
+    }
+}
 
 LineInput::LineInput() {
     // A shell would stop a background program that reads its terminal. This makes the read fail instead.
@@ -27,7 +41,7 @@ std::vector<std::string> LineInput::take() {
 
     std::array<char, 16384> buffer{};
     const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
-    if (size < 0 && (errno == EINTR || errno == EAGAIN)) return {};
+    if (size < 0 && (errno == EINTR || errno == EAGAIN || is_in_background())) return {};
     ended_ = size <= 0;
 
     std::vector<std::string> lines;

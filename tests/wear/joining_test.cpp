@@ -78,6 +78,30 @@ TEST_F(Joining, ASignalStopsAServerCleanlyAndItsPlayersAreTold) {
     EXPECT_THAT(client.status("wait notices 1 30")["notices"][0].text(), HasSubstr("the server closed"));
 }
 
+TEST_F(Joining, AClosedStandardInputNeverLeavesTheConsoleReadingTheNetwork) {
+    Flags command = host.command("dh-server", {"--bind", "127.0.0.1", "--port", "0"});
+    command.insert(command.begin(), {"bash", "-c", R"(echo $$; exec "$@" <&-)", "bash"});
+    Running server(command);
+    const fs::path process = fs::path("/proc") / server.process.wait_for_line("");
+    std::ignore = server.listening();
+    EXPECT_EQ(fs::read_symlink(process / "fd/0"), "/dev/null");
+}
+
+TEST_F(Joining, AClientInTheBackgroundOutlivesWhatIsTypedAtItsShell) {
+    put_file(player.home() / "job.sh", R"(set -m
+        read -r -n 1
+        "$DH_CLIENT" --headless --home "$DH_HOME" --workspace "$DH_HOME" --exec status > "$DH_HOME/out" &
+        until [[ -s $DH_HOME/out ]] || ! kill -0 $!; do sleep 0.05; done
+        sleep 0.2
+        kill $! && echo verdict: running || echo verdict: gone
+        wait)");
+    Process terminal({"script", "-qec", R"(bash "$DH_HOME/job.sh")", "/dev/null"},
+                     {"DH_CLIENT=" + program("dh-client"), "DH_HOME=" + player.home().string(), "SHELL=/bin/sh"});
+    terminal.send("a line for the shell\n");
+    EXPECT_THAT(terminal.wait_for_line("verdict"), HasSubstr("running"));
+    EXPECT_EQ(terminal.finish().status, 0);
+}
+
 TEST_F(Joining, TheServerLinksNoGraphicsModelOrImageLibrary) {
     const std::string libraries = run({"ldd", program("dh-server")}).out;
     EXPECT_THAT(libraries, HasSubstr("libenet"));

@@ -9,7 +9,6 @@
 #include "client/bot.h"
 #include "client/own_avatar.h"
 #include "game/appearance.h"
-#include "net/limits.h"
 
 namespace dh::apps {
 namespace {
@@ -67,7 +66,6 @@ std::uint64_t bytes_received(const std::vector<Bot>& bots) {
 
 Result<> run_bots(const Program& program, const Flags& flags) {
     catch_stop_signals();
-    net::allow_many_open_files();
     const net::Invite invite = DH_TRY(net::Invite::parse(flags.connect));
     const std::vector<client::Look> looks = DH_TRY(find_looks(program, flags.avatars));
 

@@ -5,7 +5,6 @@
 #include "base/line_input.h"
 #include "base/log.h"
 #include "base/system.h"
-#include "net/limits.h"
 #include "server/server.h"
 
 namespace dh::apps {
@@ -20,7 +19,6 @@ struct Flags {
 
 Result<int> serve(const Program& program, const Flags& flags) {
     catch_stop_signals();
-    net::allow_many_open_files();
     const fs::path home = DH_TRY(program.home());
     const pallet::Workspace workspace = DH_TRY(program.workspace());
     const Identity identity = DH_TRY(Identity::load(home));
@@ -46,6 +44,7 @@ Result<int> serve(const Program& program, const Flags& flags) {
 }
 
 int run(int count, const char* const* arguments) {
+    fill_closed_standard_streams();
     Program program("dh-server", "Hosts a world, and passes its players' avatars between them");
     Flags flags;
     program.command()
