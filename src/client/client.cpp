@@ -238,7 +238,10 @@ private:
         console.add_verb("connect ADDRESS [PASSWORD]", "Joins the server at HOST[:PORT][#KEY]",
                          [this](Arguments arguments) -> Result<> {
                              DH_TRY(connect(arguments[0], arguments.size() > 1 ? arguments[1] : ""));
-                             console.wait_until([this] { return !joining(); });
+                             console.wait_until([this] {
+                                 if (!session_) console.note_failure();
+                                 return !joining();
+                             });
                              return {};
                          });
         console.add_verb("disconnect", "Leaves the server", [this](Arguments) -> Result<> {

@@ -36,9 +36,18 @@ std::vector<std::vector<std::string>> parse_commands(std::string_view text) {
     return commands;
 }
 
-bool allows(std::string_view usage, std::size_t argument_count) {
+Result<std::vector<std::string>> arguments_for(std::string_view usage, Console::Arguments words) {
     const auto most = static_cast<std::size_t>(std::ranges::count(usage, ' '));
-    return argument_count <= most && argument_count + std::ranges::count(usage, '[') >= most;
+    if (words.size() + std::ranges::count(usage, '[') < most || (most == 0 && !words.empty())) {
+        return error("usage", "write: {}", usage);
+    }
+    std::vector<std::string> arguments(words.begin(), words.end());
+    if (words.size() > most) {
+        // A barcode or a path may hold spaces, and is pasted as it was printed.
+        arguments.resize(most);
+        arguments.back() = joined(words.subspan(most - 1), " ");
+    }
+    return arguments;
 }
 
 Result<double> read_amount(const std::string& text) {
@@ -98,6 +107,7 @@ void Console::update(double now) {
         in_script_ = command.scripted;
         if (const Result<> done = run(command.words); !done) {
             print(fmt::format("error[{}] {}", done.error().code, one_line(done.error())));
+            note_failure();
         }
     }
 }
@@ -106,7 +116,7 @@ bool Console::still_waiting() {
     if (wait_ && !wait_->done()) {
         if (!wait_->deadline || now_ < *wait_->deadline) return true;
         log_diagnostic(wait_->explain_timeout());
-        timed_out_ = true;
+        failed_ = true;
         quitting_ = in_script_;
     }
     wait_.reset();
@@ -116,8 +126,8 @@ bool Console::still_waiting() {
 Result<> Console::run(Arguments words) {
     const auto verb = verbs_.find(words.front());
     if (verb == verbs_.end()) return run_preference(words);
-    if (!allows(verb->second.usage, words.size() - 1)) return error("usage", "write: {}", verb->second.usage);
-    return verb->second.run(words.subspan(1));
+    const std::vector<std::string> arguments = DH_TRY(arguments_for(verb->second.usage, words.subspan(1)));
+    return verb->second.run(arguments);
 }
 
 Result<> Console::run_preference(Arguments words) {

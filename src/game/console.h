@@ -19,12 +19,12 @@ public:
     Console& operator=(const Console&) = delete;
 
     /// `usage` starts with the verb: "screenshot FILE". It is run only with a count of arguments that `usage` allows,
-    /// where those in brackets may be left out.
+    /// where those in brackets may be left out. Words past the last argument are part of it.
     void add_verb(std::string usage, std::string help, Verb verb);
     /// Adds `wait NAME N [TIMEOUT]`, which waits until `count` gives at least N.
     void add_count(std::string name, std::function<std::size_t()> count);
 
-    /// Queues the launch's script. A wait of it that times out ends the program with status 1.
+    /// Queues the launch's script. A command of it that fails makes the status 1, and a time-out ends the program.
     void submit_script(std::string_view lines);
     void submit(std::string_view line);
     /// Runs what is queued, up to the first wait that is not over.
@@ -34,12 +34,15 @@ public:
     /// For a verb: holds back later commands until `done`.
     void wait_until(std::function<bool()> done);
 
+    /// For a verb that learns of its failure only while it waits, and has told the user.
+    void note_failure() { failed_ = failed_ || in_script_; }
+
     /// Nothing is queued or waiting.
     [[nodiscard]] bool idle() const { return queue_.empty() && !wait_; }
     /// After `quit`, or the script's time-out.
     [[nodiscard]] bool quitting() const { return quitting_; }
-    /// 1 once a wait has timed out, else 0.
-    [[nodiscard]] int exit_status() const { return timed_out_ ? 1 : 0; }
+    /// 1 once a wait has timed out or a command of the script has failed, else 0.
+    [[nodiscard]] int exit_status() const { return failed_ ? 1 : 0; }
 
 private:
     struct Command {
@@ -74,7 +77,7 @@ private:
     double now_ = 0;
     bool in_script_ = false;
     bool quitting_ = false;
-    bool timed_out_ = false;
+    bool failed_ = false;
 };
 
 }  // namespace dh::game

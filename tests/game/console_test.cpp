@@ -85,6 +85,23 @@ TEST_F(ConsoleLines, MistakesAreExplained) {
                             HasSubstr("wait players N"), HasSubstr("not a number"), HasSubstr("from 0 to 1")));
 }
 
+TEST_F(ConsoleLines, AMistakeFailsTheScriptButNotATypedLineAndTheRestStillRuns) {
+    launch.run("a.seats 0");
+    EXPECT_EQ(launch.console.exit_status(), 0);
+    launch.console.submit_script("a.seats 0; a.seats");
+    EXPECT_THAT(launch.run(""), ElementsAre(HasSubstr("error[badValue]"), "a.seats = 8"));
+    EXPECT_FALSE(launch.console.quitting());
+    EXPECT_EQ(launch.console.exit_status(), 1);
+}
+
+TEST_F(ConsoleLines, TheLastArgumentMayHoldSpaces) {
+    launch.console.add_verb("say WHO [WHAT]", "", [this](Console::Arguments arguments) -> Result<> {
+        for (const std::string& argument : arguments) launch.console.print(argument);
+        return {};
+    });
+    EXPECT_THAT(launch.run("say Ana a.b:My Avatar.dh-avatar"), ElementsAre("Ana", "a.b:My Avatar.dh-avatar"));
+}
+
 TEST_F(ConsoleLines, AWaitHoldsBackWhatFollows) {
     EXPECT_THAT(launch.run("wait 2; a.seats; wait players 2; a.pace", 10), ElementsAre());
     EXPECT_THAT(launch.run("", 11.9), ElementsAre());

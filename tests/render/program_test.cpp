@@ -151,6 +151,11 @@ TEST_F(ClientProgram, WhatCannotBeDoneIsNamedAndGivesStatusOne) {
     }
 }
 
+TEST_F(ClientProgram, AMistakeInTheScriptStillGetsItsPictureAndGivesStatusOne) {
+    EXPECT_EQ(client({"--render", "--size", "8x8", "--out", folder / "out.png", "--exec", "wiat 1"}).status, 1);
+    EXPECT_EQ(picture("out.png").width, 8);
+}
+
 TEST_F(ClientProgram, FlagsThatCannotWorkTogetherGiveStatusTwo) {
     std::vector<std::vector<std::string>> cases{
         {"--render"},

@@ -65,6 +65,16 @@ TEST_F(Joining, AWaitThatTimesOutEndsTheScriptWithStatusOne) {
     EXPECT_EQ(outcome.out, "");
 }
 
+TEST_F(Joining, AScriptWhoseConnectFailsEndsWithStatusOne) {
+    const RunningServer server(host, {"--set", "server.password=open sesame"});
+    const auto connect = [&](const std::string& password) {
+        return run(player.command("dh-client", {"--headless", "--exec", "connect " + server.address + password}))
+            .status;
+    };
+    EXPECT_EQ(connect(" guess"), 1);
+    EXPECT_EQ(connect(" open sesame"), 0);
+}
+
 TEST_F(Joining, ASignalStopsAServerCleanlyAndItsPlayersAreTold) {
     RunningServer server(host);
     Running client(player.headless(server.address, {"--name", "A\"; quit"}));

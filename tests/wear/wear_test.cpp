@@ -144,10 +144,11 @@ TEST_F(Wear, TheAvatarVerbSwapsAndIsRemembered) {
     RunningServer server(host);
     EXPECT_EQ(ana.visit(server.address, "avatar " + barcode + "; wait avatars 1 30")["players"][0]["avatar"].text(),
               barcode);
-    EXPECT_EQ(ana.visit(server.address, "avatar; avatar x.png", {"--avatar", "none"})["players"][0]["avatar"].text("?"),
-              "");
-    EXPECT_EQ(ana.visit(server.address, "avatar; avatar x.png; wait avatars 1 30")["players"][0]["avatar"].text(),
-              barcode);
+    EXPECT_EQ(ana.visit(server.address, "avatar", {"--avatar", "none"})["players"][0]["avatar"].text("?"), "");
+    const Outcome mistaken =
+        run(ana.headless(server.address, {"--exec", "avatar; avatar x.png; wait avatars 1 30; status"}));
+    EXPECT_EQ(mistaken.status, 1);
+    EXPECT_EQ(mistaken.json()["players"][0]["avatar"].text(), barcode);
     EXPECT_EQ(ana.visit(server.address, "wait avatars 1 30; avatar none")["players"][0]["drawn"].text(), "box");
 }
 

@@ -44,7 +44,10 @@ Result<Launch> launch(const Program& program, const WorldFlags& flags, Preferenc
             .port = static_cast<std::uint16_t>(flags.host ? flags.port : 0),
             .private_world = !flags.host,
         }));
-        if (flags.host) print_line("listening on " + result.world->address().text());
+        if (flags.host) {
+            log("this server's key is {}", identity.fingerprint().hex());
+            print_line("listening on " + result.world->address().text());
+        }
     }
 
     result.client = std::make_unique<client::Client>(

@@ -104,7 +104,7 @@ Result<int> run_window(const Program& program, const WorldFlags& flags, ui::View
         DH_TRY(draw_frame(graphics, view, session));
         sleep_seconds(std::max(now + shortest_frame_seconds - steady_seconds(), 0.0));
     }
-    return 0;
+    return client.console().exit_status();
 }
 
 Result<int> run_render(const Program& program, const WorldFlags& flags, ui::View chosen_view, const Picture& picture) {
@@ -130,7 +130,7 @@ Result<int> run_render(const Program& program, const WorldFlags& flags, ui::View
     }
 
     // A wait that timed out still gets its picture, which shows what had arrived.
-    const int status = client.exit_status().value_or(0);
+    const int status = client.exit_status().value_or(client.console().exit_status());
     if (client.joined()) {
         DH_TRY(photograph(picture.file));
     } else if (status == 0) {
