@@ -140,7 +140,9 @@ private:
             mailbox_.post([this, barcode, lookup, closure, problems] {
                 lookups_finished_ = lookup;
                 if (lookup != lookups_started_ || !session_) return;
-                for (const Diagnostic& problem : problems) notify(game::one_line(problem));
+                for (const Diagnostic& problem : problems) {
+                    notify((problem.file.empty() ? "" : problem.file + ": ") + game::one_line(problem));
+                }
                 deliveries_.set_own(closure);
                 session_->wear({color(), barcode, closure});
             });

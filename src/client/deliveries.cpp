@@ -84,13 +84,20 @@ void Deliveries::finish(Delivery& delivery, Result<avatar::Figure> figure) {
 }
 
 Result<avatar::Figure> Deliveries::load_or_mend(const Order& order, Stage stage, transfer::Pipe& server) const {
-    Result<avatar::Figure> figure = load(order, stage, server);
+    const auto installed = [&](std::string_view id) -> Result<pallet::PalletPtr> {
+        for (const pallet::PalletPtr& member : order.own.members()) {
+            if (member->id() == id) return member;
+        }
+        return workspace_.open_pallet(id);
+    };
+    Result<avatar::Figure> figure = load(order, stage, server, installed);
     if (figure || figure.error().code != "damagedPallet") return figure;
     for (const pallet::Advert& member : order.members) store_.discard(member.fingerprint);
-    return load(order, stage, server);
+    return load(order, stage, server, {});
 }
 
-Result<avatar::Figure> Deliveries::load(const Order& order, Stage stage, transfer::Pipe& server) const {
+Result<avatar::Figure> Deliveries::load(const Order& order, Stage stage, transfer::Pipe& server,
+                                        const pallet::PalletFinder& installed) const {
     const pallet::Barcode barcode = DH_TRY(pallet::Barcode::parse(order.barcode));
     DH_TRY(transfer::check_adverts(order.members, settings_.max_download_bytes()));
     const auto check_wanted = [&]() -> Result<> {
@@ -100,12 +107,7 @@ Result<avatar::Figure> Deliveries::load(const Order& order, Stage stage, transfe
     const transfer::Puller puller{
         .store = store_,
         .pipe = server,
-        .installed = [&](std::string_view id) -> Result<pallet::PalletPtr> {
-            for (const pallet::PalletPtr& member : order.own.members()) {
-                if (member->id() == id) return member;
-            }
-            return workspace_.open_pallet(id);
-        },
+        .installed = installed,
         .wait_for_writer =
             [&] {
                 sleep_seconds(writer_poll_seconds);

@@ -58,7 +58,8 @@ private:
     void start(Delivery& delivery, net::ContentLink& server);
     void finish(Delivery& delivery, Result<avatar::Figure> figure);
     /// On a worker.
-    [[nodiscard]] Result<avatar::Figure> load(const Order& order, Stage stage, transfer::Pipe& server) const;
+    [[nodiscard]] Result<avatar::Figure> load(const Order& order, Stage stage, transfer::Pipe& server,
+                                              const pallet::PalletFinder& installed) const;
     [[nodiscard]] Result<avatar::Figure> load_or_mend(const Order& order, Stage stage, transfer::Pipe& server) const;
 
     pallet::ContentStore store_;

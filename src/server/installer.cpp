@@ -2,6 +2,7 @@
 
 #include "asset/load.h"
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "game/worn_closure.h"
 #include "pallet/validator.h"
@@ -38,6 +39,19 @@ Result<> check_members_belong(std::string_view barcode, const Closure& offered, 
     return {};
 }
 
+Diagnostic uploads_off() {
+    return error("uploadsOff", "this server only allows avatars it already has");
+}
+
+/// A fault of this machine's disk names its paths, so that goes to the log alone.
+Diagnostic for_the_wearer(Diagnostic fault) {
+    if (fault.code == "wrongBytes") return std::move(fault).with_remedy("your copy is damaged, so build it again");
+    const bool full = fault.code == "diskFull";
+    if (!full && fault.code != "fileError" && fault.code != "missingFile") return fault;
+    log_diagnostic(fault);
+    return error("cannotStore", "the server cannot store it{}", full ? ": its disk is full" : "");
+}
+
 }  // namespace
 
 Installer::Installer(const fs::path& store, pallet::Workspace workspace, PalletPtr core, Settings settings)
@@ -46,15 +60,16 @@ Installer::Installer(const fs::path& store, pallet::Workspace workspace, PalletP
 Result<Closure> Installer::install(const AvatarRequest& request, transfer::Pipe& wearer,
                                    const std::function<bool()>& cancelled) {
     if (cancelled()) return transfer::cancelled();
-    const auto gather = [&]() -> Result<Closure> {
-        Closure closure = DH_TRY(request.members.empty() ? open_own(request) : pull(request, wearer, cancelled));
+    const auto gather = [&](const pallet::PalletFinder& installed) -> Result<Closure> {
+        Closure closure =
+            DH_TRY(request.members.empty() ? open_own(request) : pull(request, wearer, installed, cancelled));
         DH_TRY(validate(closure));
         return closure;
     };
-    Result<Closure> closure = gather();
-    // The store's copy had rotted, and is gone now.
-    if (!closure && closure.error().code == "damagedPallet") closure = gather();
-    if (!closure) return closure;
+    Result<Closure> closure = gather(in_workspace());
+    // A copy here had rotted. The store's is gone now, and the workspace's is passed over.
+    if (!closure && closure.error().code == "damagedPallet") closure = gather({});
+    if (!closure) return for_the_wearer(std::move(closure.error()));
 
     const std::scoped_lock turn(load_turn_);
     if (cancelled()) return transfer::cancelled();
@@ -64,22 +79,26 @@ Result<Closure> Installer::install(const AvatarRequest& request, transfer::Pipe&
 
 Result<Closure> Installer::open_own(const AvatarRequest& request) const {
     Diagnostics ignored;
-    const auto find = [this](std::string_view id) { return workspace_.open_pallet(id); };
-    Result<Closure> closure = game::open_worn_closure(request.barcode, find, core_, ignored);
-    if (!closure) return error("nobodyHasIt", "neither you nor the server has it");
+    Result<Closure> closure = game::open_worn_closure(request.barcode, in_workspace(), core_, ignored);
+    if (!closure && !settings_.custom_avatars()) return uploads_off();
+    if (!closure) return error("nobodyHasIt", "it is built in neither your workspace nor the server's");
     DH_TRY(transfer::check_adverts(pallet::adverts_of(*closure), UINT64_MAX));
     return closure;
 }
 
+pallet::PalletFinder Installer::in_workspace() const {
+    return [this](std::string_view id) { return workspace_.open_pallet(id); };
+}
+
 Result<Closure> Installer::pull(const AvatarRequest& request, transfer::Pipe& wearer,
-                                const std::function<bool()>& cancelled) const {
+                                const pallet::PalletFinder& installed, const std::function<bool()>& cancelled) const {
     DH_TRY(transfer::check_adverts(request.members, UINT64_MAX));
     const Result<> allowed = check_upload_allowed(request);
     ClosedPipe closed(allowed);
     const transfer::Puller puller{
         .store = store_,
         .pipe = allowed ? wearer : closed,
-        .installed = [this](std::string_view id) { return workspace_.open_pallet(id); },
+        .installed = installed,
         .wait_for_writer = [&]() -> Result<> {
             sleep_seconds(settings_.writer_poll());
             if (cancelled()) return transfer::cancelled();
@@ -92,7 +111,7 @@ Result<Closure> Installer::pull(const AvatarRequest& request, transfer::Pipe& we
 }
 
 Result<> Installer::check_upload_allowed(const AvatarRequest& request) const {
-    if (!settings_.custom_avatars()) return error("uploadsOff", "this server only allows avatars it already has");
+    if (!settings_.custom_avatars()) return uploads_off();
     return transfer::check_adverts(request.members, settings_.upload_max_bytes());
 }
 
@@ -104,13 +123,14 @@ Result<> Installer::validate(const Closure& closure) const {
     if (const std::uint64_t limit = settings_.max_decoded_bytes(); decoded > limit) {
         return error("tooLarge", "it unpacks to {}, and the limit is {}", size_text(decoded), size_text(limit));
     }
+    Result<> outcome;
     for (const PalletPtr& member : closure.members()) {
         Result<> intact = pallet::validate(*member);
         if (intact) continue;
         store_.discard(member->fingerprint());
-        return intact;
+        outcome = std::move(intact);
     }
-    return {};
+    return outcome;
 }
 
 Result<> Installer::check_load(const AvatarRequest& request, const Closure& closure) const {

@@ -28,7 +28,9 @@ public:
 
 private:
     [[nodiscard]] Result<pallet::Closure> open_own(const AvatarRequest& request) const;
+    [[nodiscard]] pallet::PalletFinder in_workspace() const;
     [[nodiscard]] Result<pallet::Closure> pull(const AvatarRequest& request, transfer::Pipe& wearer,
+                                               const pallet::PalletFinder& installed,
                                                const std::function<bool()>& cancelled) const;
     [[nodiscard]] Result<> check_upload_allowed(const AvatarRequest& request) const;
     [[nodiscard]] Result<> validate(const pallet::Closure& closure) const;

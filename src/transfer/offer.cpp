@@ -17,12 +17,13 @@ std::uint64_t end_of(const pallet::Header& header, Reach reach) {
 Offer::Lease Offer::add(const pallet::Closure& closure) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(pallets_, [](const auto& item) { return item.second.expired(); });
-    auto lease = std::make_shared<std::vector<std::shared_ptr<const pallet::PalletPtr>>>();
+    auto lease = std::make_shared<std::vector<std::shared_ptr<pallet::PalletPtr>>>();
     for (const pallet::PalletPtr& member : closure.members()) {
         DH_ASSERT(member->whole());
         auto& slot = pallets_[member->fingerprint()];
         auto shared = slot.lock();
-        if (!shared) slot = shared = std::make_shared<const pallet::PalletPtr>(member);
+        if (!shared) slot = shared = std::make_shared<pallet::PalletPtr>();
+        *shared = member;
         lease->push_back(std::move(shared));
     }
     return lease;

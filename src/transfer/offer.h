@@ -19,7 +19,7 @@ public:
 
     explicit Offer(Reach reach) : reach_(reach) {}
 
-    /// The members must be whole.
+    /// The members must be whole. Each replaces any older copy of itself, which may have been damaged.
     [[nodiscard]] Lease add(const pallet::Closure& closure);
     /// The pallet to read the ranges from; null unless it is on offer and they are all within reach.
     [[nodiscard]] pallet::PalletPtr find(const Hash& fingerprint, std::span<const Range> ranges) const;
@@ -27,7 +27,7 @@ public:
 private:
     Reach reach_;
     mutable std::mutex mutex_;
-    std::map<Hash, std::weak_ptr<const pallet::PalletPtr>> pallets_;
+    std::map<Hash, std::weak_ptr<pallet::PalletPtr>> pallets_;
 };
 
 }  // namespace dh::transfer

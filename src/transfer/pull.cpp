@@ -123,8 +123,11 @@ Result<> check_adverts(std::span<const Advert> adverts, std::uint64_t max_bytes)
 }
 
 Result<PalletPtr> Puller::pull(const Advert& advert, const Wanted& wanted) const {
-    PalletPtr held = installed(advert.id).value_or(nullptr);
-    if (!held || held->fingerprint() != advert.fingerprint) held = store.find(advert.fingerprint);
+    PalletPtr held = store.find(advert.fingerprint);
+    if (installed && (!held || !satisfies(*held, wanted))) {
+        const PalletPtr own = installed(advert.id).value_or(nullptr);
+        if (own && own->fingerprint() == advert.fingerprint) held = own;
+    }
     while (!held || !satisfies(*held, wanted)) {
         std::optional<Intake> intake = DH_TRY(store.try_begin(advert.fingerprint));
         if (!intake) DH_TRY(wait_for_writer());

@@ -23,7 +23,8 @@ using Wanted = std::function<bool(const pallet::Header&, const pallet::Entry&)>;
 struct Puller {
     const pallet::ContentStore& store;
     Pipe& pipe;
-    /// What this machine has outside the store. It is used where its fingerprint is the advertised one.
+    /// What this machine has outside the store. It is used where its fingerprint is the advertised one and the store
+    /// lacks something. Leave it empty to pass over a copy that has proved damaged.
     pallet::PalletFinder installed;
     /// Called while another writer has the pallet: waits a little, or fails to give up.
     std::function<Result<>()> wait_for_writer;

@@ -221,14 +221,34 @@ TEST_F(Upload, APalletThatTheAvatarDoesNotNeedIsNotCarried) {
     EXPECT_FALSE(is_served(stowaway));
 }
 
-TEST_F(Upload, ACopyThatRottedInTheStoreIsFetchedAgain) {
-    Bytes rotten = must(read_file(avatar->file()->path()));
-    rotten[rotten.size() - 1] ^= std::byte{1};
-    test::put_file(folder / "uploads" / (avatar->fingerprint().hex() + ".pallet"), rotten);
-    const Player& player = wear(1, {avatar});
+TEST_F(Upload, CopiesThatRottedInTheStoreAreFetchedAgain) {
+    const std::vector members{test::noise_pallet(folder.path(), "dev.example.base"),
+                              repacked({{"dev.example.base", "*"}})};
+    for (const PalletPtr& member : members) {
+        Bytes rotten = must(read_file(member->file()->path()));
+        rotten[rotten.size() - 1] ^= std::byte{1};
+        test::put_file(folder / "uploads" / (member->fingerprint().hex() + ".pallet"), rotten);
+    }
+    const Player& player = wear(1, members);
     settle();
     EXPECT_THAT(player.notices, IsEmpty());
-    EXPECT_EQ(desk->bytes_in, avatar->header().file_size);
+    EXPECT_EQ(desk->bytes_in, members[0]->header().file_size + members[1]->header().file_size);
+}
+
+TEST_F(Upload, AStoreThatCannotBeWrittenIsANoticeThatNamesNoPath) {
+    test::put_file(folder / "uploads", "not a folder");
+    const Player& player = wear(1, {avatar});
+    settle();
+    EXPECT_THAT(player.notices, ElementsAre(AllOf(HasSubstr("cannot store"), Not(HasSubstr(folder.path())))));
+}
+
+TEST_F(Upload, WithUploadsOffABarcodeThatNobodyHasKeepsWhatWasWorn) {
+    wear(1, {avatar});
+    settle();
+    set("server.customAvatars=false");
+    wear(1, {}, "dev.example.other:a.dh-avatar");
+    settle();
+    EXPECT_EQ(wardrobe.barcode_of(1), nova);
 }
 
 TEST_F(Upload, ABarcodeThatNobodyHasIsWornAsABox) {

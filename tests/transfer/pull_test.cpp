@@ -197,6 +197,14 @@ TEST_F(Pull, AdvertsAreJudgedBeforeAnythingMoves) {
     EXPECT_NE(judge({{"../a.b"}}), "");
 }
 
+TEST_F(Pull, AnOfferServesTheNewestCopyOfAPallet) {
+    Offer offer(Reach::whole);
+    const Offer::Lease first = offer.add({{source}, nullptr});
+    const PalletPtr rebuilt = must(pallet::Pallet::open(source->file()->path()));
+    const Offer::Lease second = offer.add({{rebuilt}, nullptr});
+    EXPECT_EQ(offer.find(advert.fingerprint, {}), rebuilt);
+}
+
 TEST_F(Pull, AnOfferEndsWithItsLeaseAndAtItsReach) {
     Offer offer(Reach::drawing);
     const auto offers = [&](Range range) { return offer.find(advert.fingerprint, {&range, 1}) != nullptr; };

@@ -27,11 +27,18 @@ struct Wear : testing::Test {
         return ana.headless(address, {"--name", "Ana", "--avatar", barcode});
     }
 
+    /// Spoils the textures in a copy of Ana's pallet.
+    void damage(const fs::path& file) const {
+        for (const Json& entry : info["entries"].items()) {
+            if (!entry["path"].text().ends_with(".dh-mips")) continue;
+            must(must(File::open_writable(file)).write_at(entry["offset"].integer(), noise(8, 1)));
+        }
+    }
+
     void expect_delivery(const Flags& server_flags) {
         RunningServer server(host, server_flags);
         Running wearer(ana_at(server.address));
         const Json seen = viewer.visit(server.address, "wait avatars 1 30");
-        const Json info = ana.pallet_info();
         EXPECT_EQ(player_named(seen, "Ana")["drawn"].text(), "model");
         EXPECT_EQ(player_named(seen, "Ana")["avatar"].text(), barcode);
         EXPECT_EQ(player_named(seen, "Ana")["fingerprint"].text(), info["fingerprint"].text());
@@ -51,6 +58,8 @@ struct Wear : testing::Test {
     Machine ana;
     Machine viewer;
     std::string barcode = ana.import_avatar(samples::fixture_vrm());
+    Json info = ana.pallet_info();
+    fs::path compiled = "Pallets/dev.example.nova.pallet";
 };
 
 TEST_F(Wear, AViewerGetsOnlyWhatItDrawsAndTheWearerNothing) {
@@ -131,13 +140,30 @@ TEST_F(Wear, AViewerMendsACacheThatRotted) {
     RunningServer server(host);
     Running wearer(ana_at(server.address));
     const Json first = viewer.visit(server.address, "wait avatars 1 30");
-    const Json info = ana.pallet_info();
-    const fs::path partial = viewer.home() / "delivered" / (std::string(info["fingerprint"].text()) + ".partial");
-    for (const Json& entry : info["entries"].items()) {
-        if (!entry["path"].text().ends_with(".dh-mips")) continue;
-        must(must(File::open_writable(partial)).write_at(entry["offset"].integer(), noise(8, 1)));
-    }
+    damage(viewer.home() / "delivered" / (std::string(info["fingerprint"].text()) + ".partial"));
     EXPECT_EQ(bytes_in(viewer.visit(server.address, "wait avatars 1 30")), bytes_in(first));
+}
+
+TEST_F(Wear, AServerAndAViewerPassOverTheirOwnDamagedCopiesAndFetchOnlyOnce) {
+    for (const Machine* machine : {&host, &viewer}) {
+        put_file(machine->workspace() / compiled, file_text(ana.workspace() / compiled));
+        damage(machine->workspace() / compiled);
+    }
+    for (const bool first : {true, false}) {
+        RunningServer server(host);
+        Running wearer(ana_at(server.address));
+        EXPECT_EQ(bytes_in(viewer.visit(server.address, "wait avatars 1 30")) > 0, first);
+        EXPECT_EQ(bytes_in(server.status()) > 0, first);
+    }
+}
+
+TEST_F(Wear, AWearerWithADamagedPalletIsToldAndMendsItWithoutLeaving) {
+    damage(ana.workspace() / compiled);
+    RunningServer server(host);
+    Running wearer(ana_at(server.address));
+    EXPECT_THAT(wearer.status("wait notices 1 30")["notices"][0].text(), HasSubstr("build it again"));
+    ASSERT_EQ(run(ana.command("dh", {"build"})).status, 0);
+    EXPECT_EQ(wearer.status("avatar " + barcode + "; wait avatars 1 30")["players"][0]["drawn"].text(), "model");
 }
 
 TEST_F(Wear, TheAvatarVerbSwapsAndIsRemembered) {
