@@ -58,7 +58,7 @@ void Session::set_color(std::uint32_t color) {
 void Session::send_look(bool with_offer) {
     if (!content_ || !look_) return;
     const bool offered = with_offer && look_->closure;
-    const game::ClientAppearance appearance{look_->color, look_->avatar, offered, ++serial_};
+    const game::ClientAppearance appearance{look_->color, look_->avatar, offered, !with_offer, ++serial_};
     host_->send(peer_, Channel::control,
                 std::exchange(introduced_, true)
                     ? encode(appearance)

@@ -110,6 +110,7 @@ void ClientAppearance::describe(Wire& wire) {
     wire.number(color, max_color);
     wire.text(avatar, max_asked_barcode_size);
     wire.flag(offered);
+    wire.flag(recolored);
     wire.number(serial);
 }
 

@@ -119,6 +119,8 @@ struct ClientAppearance {
     std::string avatar;
     /// `WornPallets` follows. If not, the server looks in its own workspace.
     bool offered = false;
+    /// Only the color has changed, so the avatar is not looked for again.
+    bool recolored = false;
     std::uint32_t serial = 0;
 
     void describe(Wire& wire);

@@ -37,15 +37,16 @@ void Wardrobe::remove_player(PawnId pawn) {
 
 void Wardrobe::choose(PawnId pawn, const game::ClientAppearance& appearance) {
     Wearer& wearer = wearers_.at(pawn);
-    if (appearance.avatar == wearer.chosen) return;
+    // The same barcode is looked for again, since it may have been built since. An offer does that by itself.
+    if (appearance.recolored || (appearance.offered && appearance.avatar == wearer.chosen)) return;
     if (const Result<> valid = game::check_avatar(appearance.avatar); !valid) {
         return notify_(pawn, "Your avatar was refused: " + game::one_line(valid.error()));
     }
-    stop_waiting(pawn);
     wearer.chosen = appearance.avatar;
     if (wearer.chosen.empty()) return settle(pawn, nullptr);
+    if (!appearance.offered) return request(pawn, {wearer.chosen});
+    stop_waiting(pawn);
     wearer.shown = row_for(AssetState::pending, {wearer.chosen});
-    if (!appearance.offered) request(pawn, {wearer.chosen});
 }
 
 void Wardrobe::offer(PawnId pawn, game::WornPallets offered) {

@@ -31,7 +31,7 @@ void expect_sound(const Message& message) {
 }
 
 TEST(Messages, EachSurvivesTheWireAndIsRefusedAtEveryTruncation) {
-    const ClientAppearance appearance{0x123456, "a.b:ノヴァ.dh-avatar", true, 300};
+    const ClientAppearance appearance{0x123456, "a.b:ノヴァ.dh-avatar", true, true, 300};
     expect_sound(Welcome{70000, true});
     expect_sound(Goodbye{"full"});
     expect_sound(Roster{{{1, "Ana", 5}, {2, "Bo", 0xFFFFFF}}, {9, 1000}});

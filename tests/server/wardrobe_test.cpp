@@ -159,6 +159,14 @@ TEST_F(Upload, AnIdenticalOfferKeepsTheUploadsProgress) {
     EXPECT_EQ(player.desk->bytes_out, avatar->header().file_size);
 }
 
+TEST_F(Upload, AColorChangeLeavesAnUploadAlone) {
+    const Player& player = wear(1, {avatar});
+    wardrobe.choose(1, {.color = 7, .avatar = nova, .recolored = true});
+    settle();
+    EXPECT_THAT(player.notices, IsEmpty());
+    EXPECT_TRUE(is_served(avatar));
+}
+
 TEST_F(Upload, TheCapAndTheGateRefuseBeforeAnyByteMovesButNotWhatIsHeld) {
     set("server.avatarUploadMaxBytes=1024");
     const Player& player = wear(1, {avatar});

@@ -196,6 +196,19 @@ TEST_F(Wear, AServerLendsWhatItsWorkspaceHoldsUnlessOnlyTheAuthorMayWearIt) {
     EXPECT_EQ(bytes_in(server.status()), 0);
 }
 
+TEST_F(Wear, RepeatingTheAvatarVerbFindsWhatWasBuiltSinceOnEitherMachine) {
+    RunningServer server(host);
+    Running player(viewer.headless(server.address, {"--avatar", barcode}));
+    EXPECT_EQ(player.status("wait notices 1 30")["players"][0]["drawn"].text(), "box");
+    unsigned variant = 0;
+    for (const Machine* builder : {&host, &host, &viewer, &viewer}) {
+        builder->import_avatar(samples::fixture_vrm(variant++ % 2));
+        const Json worn = player.status("client.color #123456; avatar " + barcode + "; wait avatars 1 30");
+        EXPECT_EQ(worn["players"][0]["fingerprint"].text(), builder->pallet_info()["fingerprint"].text());
+        EXPECT_EQ(worn["notices"].items().size(), 1);
+    }
+}
+
 TEST_F(Wear, APrivateWorldShowsOnesOwnAvatarAndAHostedOneSharesIt) {
     const Outcome alone =
         run(ana.command("dh-client", {"--headless", "--avatar", barcode}), "wait avatars 1 30\nstatus");
