@@ -63,7 +63,10 @@ public:
         const auto trust = [this, invite](const Hash& key) -> Result<> {
             // One's own world needs no remembering, and takes a new port at every launch.
             if (invite.key == key && key == options_.identity.fingerprint()) return {};
-            return net::KnownServers(options_.home).check(invite, key);
+            Diagnostics warnings;
+            DH_TRY(net::KnownServers(options_.home).check(invite, key, warnings));
+            for (const Diagnostic& problem : warnings) notify(game::one_line(problem));
+            return {};
         };
         std::unique_ptr<Session> session = DH_TRY(Session::open({
             .invite = invite,

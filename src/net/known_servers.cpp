@@ -23,7 +23,7 @@ Result<> check_invited_key(const Invite& invite, const Hash& key) {
         .with_remedy("ask its owner for a new invite; someone else may be answering at that address");
 }
 
-Result<> KnownServers::check(const Invite& invite, const Hash& key) const {
+Result<> KnownServers::check(const Invite& invite, const Hash& key, Diagnostics& warnings) const {
     DH_TRY(check_invited_key(invite, key));
     const fs::path path = folder_ / file_name_of(invite);
     const Result<Bytes> text = read_file(path, kib);
@@ -35,7 +35,10 @@ Result<> KnownServers::check(const Invite& invite, const Hash& key) const {
             .with_remedy(
                 fmt::format("if its owner confirms the new key, connect once to {}#{}", invite.place(), key.hex()));
     }
-    return write_file(path, bytes_of(key.hex() + '\n'), {.durable = false});
+    if (const Result<> kept = write_file(path, bytes_of(key.hex() + '\n'), {.durable = false}); !kept) {
+        warnings.push_back(warning("keyNotKept", "this server's key will not be remembered: {}", kept.error().message));
+    }
+    return {};
 }
 
 }  // namespace dh::net

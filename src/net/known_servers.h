@@ -10,8 +10,9 @@ class KnownServers {
 public:
     explicit KnownServers(const fs::path& home) : folder_(home / "known-servers") {}
 
-    /// Refuses a key other than the remembered one, unless the invite names it. Remembers what it accepts.
-    [[nodiscard]] Result<> check(const Invite& invite, const Hash& key) const;
+    /// Refuses a key other than the remembered one, unless the invite names it. Remembers what it accepts, or warns
+    /// that it cannot.
+    [[nodiscard]] Result<> check(const Invite& invite, const Hash& key, Diagnostics& warnings) const;
 
 private:
     fs::path folder_;

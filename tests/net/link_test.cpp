@@ -117,17 +117,18 @@ TEST(Identity, IsMadeOnceAndReadableByItsOwnerAlone) {
 TEST(KnownServers, AChangedKeyIsRefusedUntilAnInviteNamesIt) {
     const test::TempFolder home;
     const KnownServers known(home.path());
+    Diagnostics warnings;
     const Hash first = sha256(bytes_of("first"));
     const Hash second = sha256(bytes_of("second"));
     const Invite plain = must(Invite::parse("localhost:5"));
-    EXPECT_EQ(code_of(known.check(plain, first)), "");
-    EXPECT_EQ(code_of(known.check(plain, second)), "changedKey");
-    EXPECT_EQ(code_of(known.check(must(Invite::parse("localhost:6")), second)), "");
+    EXPECT_EQ(code_of(known.check(plain, first, warnings)), "");
+    EXPECT_EQ(code_of(known.check(plain, second, warnings)), "changedKey");
+    EXPECT_EQ(code_of(known.check(must(Invite::parse("localhost:6")), second, warnings)), "");
 
     const Invite named = must(Invite::parse("localhost:5#" + second.hex()));
-    EXPECT_EQ(code_of(known.check(named, first)), "wrongKey");
-    EXPECT_EQ(code_of(known.check(named, second)), "");
-    EXPECT_EQ(code_of(known.check(plain, second)), "");
+    EXPECT_EQ(code_of(known.check(named, first, warnings)), "wrongKey");
+    EXPECT_EQ(code_of(known.check(named, second, warnings)), "");
+    EXPECT_EQ(code_of(known.check(plain, second, warnings)), "");
 }
 
 TEST(Invite, NeedsAHostAndRefusesABadPortOrKey) {

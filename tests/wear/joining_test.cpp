@@ -50,6 +50,12 @@ TEST_F(Joining, AChangedKeyIsExplainedAndAnInviteAcceptsIt) {
     EXPECT_EQ(player.visit(invite, "")["players"].items().size(), 1);
 }
 
+TEST_F(Joining, AHomeThatCannotKeepTheKeyStillJoinsAndSaysSo) {
+    const RunningServer server(host);
+    put_file(player.home() / "known-servers", "not a folder");
+    EXPECT_THAT(player.visit(server.address, "")["notices"][0].text(), HasSubstr("will not be remembered"));
+}
+
 TEST_F(Joining, AWrongPasswordAndAFullServerSayWhy) {
     RunningServer server(host, {"--set", "server.password=open sesame", "--set", "server.maxPlayers=1"});
     const Flags with_password = player.headless(server.address, {"--password", "open sesame"});
