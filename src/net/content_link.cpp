@@ -167,7 +167,8 @@ Result<BulkConnection> ContentLink::await_bulk(const Patience& patience) {
     dialed_.reset();
     dial_failed_ = false;
     outgoing_.push_back(encode(BulkWanted()));
-    DH_TRY(wait_until(lock, patience, [&] { return dialed_ || dial_failed_; }));
+    // A cancelled pipe must leave the connection to the pipe that has replaced it.
+    DH_TRY(wait_until(lock, patience, [&] { return (dialed_ || dial_failed_) && !patience.cancelled(); }));
     if (!dialed_) return error("transferBroken", "the client cannot reach the bulk channel");
     return *std::exchange(dialed_, std::nullopt);
 }

@@ -102,6 +102,21 @@ TEST_F(Content, ChunksTakeOverWhereTcpIsBlocked) {
     expect_both_ways();
 }
 
+TEST_F(Content, ACancelledPipeLeavesTheConnectionToItsSuccessor) {
+    open_bulk();
+    const transfer::Offer::Lease lease = client_desk->offer.add({{pallet}, nullptr});
+    std::atomic<bool> swapped = false;
+    const std::jthread replaced([&] {
+        const Range range{0, 10};
+        const auto pipe = server->open_pipe({20, [&] { return swapped.load(); }});
+        EXPECT_EQ(code_of(pipe->read(pallet->fingerprint(), {&range, 1}, {})), "cancelled");
+    });
+    while (server->take_outgoing().empty()) sleep_seconds(0.001);
+    swapped = true;
+    EXPECT_EQ(must(read(*server, {{0, 1000}})).size(), 1000);
+    EXPECT_LT(carried, 100);
+}
+
 TEST_F(Content, ABulkConnectionNeedsTheLinksTicketAndBothItsKeys) {
     open_bulk();
     const auto dials = [&](const TlsContext& tls, const Credentials& link) {
