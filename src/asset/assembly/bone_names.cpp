@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "asset/name_splitting.h"
 #include "base/text.h"
 
 namespace dh::asset::assembly {
@@ -11,29 +12,13 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-enum class Letter : std::uint8_t { separator, digit, upper, lower };
-
-Letter kind_of(char letter) {
-    if (letter >= '0' && letter <= '9') return Letter::digit;
-    if (letter >= 'A' && letter <= 'Z') return Letter::upper;
-    return (letter >= 'a' && letter <= 'z') || (letter & 0x80) != 0 ? Letter::lower : Letter::separator;
-}
-
-/// Whether a new word starts at `at`, as in "upperArm", "arm2" and "LArm".
-bool starts_word(std::string_view name, std::size_t at) {
-    const Letter before = kind_of(name[at - 1]);
-    const Letter here = kind_of(name[at]);
-    if (before != here) return before != Letter::upper || here != Letter::lower;
-    return here == Letter::upper && at + 1 < name.size() && kind_of(name[at + 1]) == Letter::lower;
+bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
 }
 
 Words words_of(std::string_view name) {
-    name = name.substr(name.find_last_of(":|") + 1);
     Words words;
-    for (std::size_t start = 0, end = 1; start < name.size(); start = end++) {
-        while (end < name.size() && !starts_word(name, end)) ++end;
-        std::string_view word = name.substr(start, end - start);
-        if (kind_of(word[0]) == Letter::separator) continue;
+    for (std::string_view word : split_name(name)) {
         while (word.size() > 1 && word[0] == '0') word.remove_prefix(1);
         std::string lower = lower_ascii(word);
         words.push_back(lower == "left" || lower == "right" ? lower.substr(0, 1) : std::move(lower));
@@ -51,7 +36,7 @@ std::string key_of(const Words& words, const std::set<std::string>& dropped) {
     for (const std::string& word : words) {
         if (dropped.contains(word)) continue;
         // Keeps "Hair1_11" apart from "Hair11_1".
-        if (!key.empty() && kind_of(key.back()) == Letter::digit && kind_of(word[0]) == Letter::digit) key += '.';
+        if (!key.empty() && is_digit(key.back()) && is_digit(word[0])) key += '.';
         (is_side(word) ? side : key) += word;
     }
     return key.empty() ? key : key + ' ' + side;

@@ -2,38 +2,22 @@
 
 #include <algorithm>
 
+#include "asset/name_splitting.h"
 #include "base/text.h"
 
 namespace dh::compiler {
 namespace {
 
-enum class Kind : std::uint8_t { separator, digit, lower, upper, foreign };
-
-Kind kind_of(char letter) {
-    if (letter >= '0' && letter <= '9') return Kind::digit;
-    if (letter >= 'a' && letter <= 'z') return Kind::lower;
-    if (letter >= 'A' && letter <= 'Z') return Kind::upper;
-    return static_cast<unsigned char>(letter) >= 0x80 ? Kind::foreign : Kind::separator;
-}
-
-bool starts_word(std::string_view name, std::size_t at) {
-    const Kind before = kind_of(name[at - 1]);
-    const Kind here = kind_of(name[at]);
-    if (before != Kind::upper) return before != here;
-    if (here == Kind::upper) return at + 1 < name.size() && kind_of(name[at + 1]) == Kind::lower;  // "LEye"
-    return here != Kind::lower;
+bool is_foreign(std::string_view word) {
+    return static_cast<unsigned char>(word.front()) >= 0x80;
 }
 
 }  // namespace
 
 NameWords::NameWords(std::string_view name) {
-    name.remove_prefix(name.find_last_of(":|") + 1);
-    for (std::size_t start = 0, end = 1; start < name.size(); start = end++) {
-        while (end < name.size() && !starts_word(name, end)) ++end;
-        const Kind kind = kind_of(name[start]);
-        std::string word = lower_ascii(name.substr(start, end - start));
-        if (kind == Kind::separator) continue;
-        if (kind == Kind::digit) {
+    for (const std::string_view piece : asset::split_name(name)) {
+        std::string word = lower_ascii(piece);
+        if (std::isdigit(word[0] & 0xFF) != 0) {
             number = std::move(word);
             continue;
         }
@@ -44,7 +28,7 @@ NameWords::NameWords(std::string_view name) {
             if (word.starts_with(mark)) {
                 word.erase(0, mark.size());
                 side = marked;
-            } else if (kind == Kind::foreign && word.ends_with(mark)) {
+            } else if (is_foreign(piece) && word.ends_with(mark)) {
                 word.resize(word.size() - mark.size());
                 side = marked;
             }
@@ -67,7 +51,7 @@ NameMatch NameWords::match(std::string_view alias) const {
 
 bool NameWords::has(std::string_view choices) const {
     return std::ranges::any_of(split(choices, ' '), [&](std::string_view choice) {
-        const bool foreign = kind_of(choice.front()) == Kind::foreign;
+        const bool foreign = is_foreign(choice);
         return std::ranges::any_of(
             words, [&](const std::string& word) { return foreign ? word.contains(choice) : word == choice; });
     });
