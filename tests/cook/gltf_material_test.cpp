@@ -73,12 +73,21 @@ TEST(GltfMaterial, Vrm0MToonIsMigrated) {
                             "_OutlineWidth": 0.2, "_UvAnimScrollY": 1}},
         {"shader": "VRM/UnlitTransparent", "renderQueue": 3500}])");
     EXPECT_EQ(material["tint"].compact(), "[0.5,0.25,1,0.5]");
-    EXPECT_EQ(material["mapping"].compact(), R"({"baseColor":{"offset":[0.25,0.25],"scale":[1,0.5]}})");
+    EXPECT_EQ(material["mapping"]["baseColor"].compact(), R"({"offset":[0.25,0.25],"scale":[1,0.5]})");
     EXPECT_EQ(material["renderOrder"].integer(), -1);
     EXPECT_TRUE(material["doubleSided"].boolean());
     EXPECT_EQ(material["properties"].compact(),
               R"({"shadingShift":0.35,"shadingToony":0.85,"rimFresnelPower":1,)"
               R"("rimLightingMix":0,"outlineWidth":0.002,"outlineLightingMix":0,"uvScrollY":-1})");
+}
+
+TEST(GltfMaterial, Vrm0EmissionIsLinearAScreenOutlineIsHalvedAndAShadeBorrowsTheLitTexture) {
+    const Json material = converted_from_vrm0(R"([{"shader": "VRM/MToon", "textureProperties": {"_MainTex": 1},
+        "vectorProperties": {"_EmissionColor": [0.21404, 0, 0, 1]},
+        "floatProperties": {"_OutlineWidthMode": 2, "_OutlineWidth": 1}}])");
+    EXPECT_EQ(material["emissiveColor"].compact(), "[0.5,0,0,1]");
+    EXPECT_EQ(material["properties"]["outlineWidth"].number(), 0.005);
+    EXPECT_EQ(material["shade"].text(), "#1");
 }
 
 TEST(GltfMaterial, Vrm0UnlitShadersAreUnlit) {

@@ -60,7 +60,10 @@ private:
 };
 
 Json texture_info(const UnityMaterial& unity, const TextureKey& key) {
-    const Json& index = unity.json["textureProperties"][key.vrm0];
+    const Json& textures = unity.json["textureProperties"];
+    // Many authors left the shade's texture out, since 0.x looked right without it. 1.0 would draw a flat color.
+    const bool borrows = key.channel == asset::Channel::shade && !textures[key.vrm0].is_number();
+    const Json& index = textures[borrows ? "_MainTex" : key.vrm0];
     if (key.vrm0.empty() || !index.is_number()) return {};
     Json info = Json::object({{"index", index}});
     if (key.channel == asset::Channel::normal) info.set("scale", unity.number("_BumpScale", 1));
@@ -89,7 +92,9 @@ Json toon_values(const UnityMaterial& unity) {
     toon.set("parametricRimLiftFactor", unity.number("_RimLift"));
     toon.set("rimLightingMixFactor", unity.number("_RimLightingMix"));
     toon.set("outlineWidthMode", outline_modes[outline]);
-    toon.set("outlineWidthFactor", unity.number("_OutlineWidth") / 100);
+    // Centimeters, or hundredths of half the screen's height.
+    toon.set("outlineWidthFactor",
+             unity.number("_OutlineWidth") / (outline == std::size_t(asset::OutlineMode::screen) ? 200.0F : 100.0F));
     toon.set("outlineColorFactor", to_json(unity.color("_OutlineColor")));
     toon.set("outlineLightingMixFactor", outline_is_lit ? unity.number("_OutlineLightingMix", 1) : 0.0F);
     toon.set("uvAnimationScrollXSpeedFactor", unity.number("_UvAnimScrollX"));
@@ -108,7 +113,10 @@ Json upgraded(const UnityMaterial& unity, const Json& fallback, const QueueOffse
         holder.set(key.gltf, texture_info(unity, key));
     }
     material.set("pbrMetallicRoughness", std::move(pbr));
-    material.set("emissiveFactor", to_json(unity.color("_EmissionColor")));
+    // Unity keeps an HDR color linear.
+    material.set(
+        "emissiveFactor",
+        to_json(glm::clamp(to_vec4(unity.json["vectorProperties"]["_EmissionColor"], Vec4(0)), 0.0F, 1000.0F)));
     material.set("alphaMode", unity.blends() ? "BLEND" : unity.masks() ? "MASK" : "OPAQUE");
     material.set("alphaCutoff", unity.number("_Cutoff", 0.5F));
     material.set("doubleSided",
