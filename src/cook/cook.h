@@ -11,7 +11,7 @@
 namespace dh::cook {
 
 /// Part of every cache key. Raise it when the same input comes to cook to other bytes.
-inline constexpr std::uint32_t cook_revision = 1;
+inline constexpr std::uint32_t cook_revision = 2;
 
 struct TextureSettings {
     asset::TextureRole role = asset::TextureRole::color;

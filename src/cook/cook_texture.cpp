@@ -10,22 +10,32 @@ namespace {
 using asset::TextureFormat;
 using asset::TextureRole;
 
-/// Few colors in flat runs: a palette, a logo or pixel art.
-bool is_flat_art(const Image& image) {
+bool has_few_colors(const Image& image) {
     constexpr std::size_t max_colors = 256;
     std::vector<std::uint32_t> colors;
-    std::size_t changes = 0;
     std::uint32_t previous = 0;
     for (const Pixel& pixel : image.pixels()) {
         const auto color = std::bit_cast<std::uint32_t>(pixel);
         if (std::exchange(previous, color) == color) continue;
-        ++changes;
         const auto place = std::ranges::lower_bound(colors, color);
         if (place != colors.end() && *place == color) continue;
         if (colors.size() == max_colors) return false;
         colors.insert(place, color);
     }
-    return changes <= image.pixels().size() / 2;
+    return true;
+}
+
+/// Flat runs of color: a palette, pixel art or, with smoothed edges, a small logo or lettering.
+bool is_flat_art(const Image& image) {
+    constexpr std::size_t logo = 256 * 256;
+    const std::span<const Pixel> pixels = image.pixels();
+    std::size_t changes = 0;
+    for (std::size_t index = 1; index < pixels.size(); ++index) {
+        changes +=
+            std::bit_cast<std::uint32_t>(pixels[index]) != std::bit_cast<std::uint32_t>(pixels[index - 1]) ? 1 : 0;
+    }
+    if (pixels.size() <= logo && changes <= pixels.size() / 4) return true;
+    return changes <= pixels.size() / 2 && has_few_colors(image);
 }
 
 /// A block holds four shades of one line of color. That shows where single pixels are seen large, which is only ever

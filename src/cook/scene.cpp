@@ -31,10 +31,10 @@ void make_legal(std::string& name, std::string_view kind, std::size_t index) {
 }
 
 template <class Named>
-void tidy_names(std::vector<Named>& items, std::string_view kind) {
+void tidy_names(std::vector<Named>& items, std::string_view kind, std::size_t first_number = 0) {
     std::vector<std::string*> names;
     for (Named& item : items) {
-        make_legal(item.name, kind, names.size());
+        make_legal(item.name, kind, first_number + names.size());
         names.push_back(&item.name);
     }
     make_distinct(names);
@@ -55,6 +55,8 @@ void tidy_node_names(Scene& scene) {
 
 void tidy_meshes(Scene& scene) {
     std::uint32_t plain_slot = none;
+    // Shapes of one name move as one, so the numbers of those without a name run on from mesh to mesh.
+    std::size_t shapes_before = 0;
     for (SceneMesh& mesh : scene.meshes) {
         std::erase_if(mesh.primitives, [](const Primitive& primitive) { return primitive.indices.empty(); });
         for (Primitive& primitive : mesh.primitives) {
@@ -66,7 +68,8 @@ void tidy_meshes(Scene& scene) {
             }
             primitive.slot = plain_slot;
         }
-        tidy_names(mesh.shapes, "Shape");
+        tidy_names(mesh.shapes, "Shape", shapes_before);
+        shapes_before += mesh.shapes.size();
     }
     tidy_names(scene.slots, "Material");
 }

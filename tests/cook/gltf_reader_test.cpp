@@ -76,6 +76,16 @@ TEST(GltfReader, ShapesKeepTheirAuthoredOrderWithNamesFromTheMeshOrAPrimitive) {
     EXPECT_EQ(shapes[1].default_weight, 0.5F);
 }
 
+TEST(GltfReader, UnnamedShapesOfTwoMeshesDoNotComeToShareAName) {
+    Draft draft;
+    draft.primitive().set("targets", json_of("[{}]"));
+    draft.json.edit("meshes").push(draft.json["meshes"][0]);
+    draft.at("nodes/1/mesh") = 1;
+    draft.at("nodes/0/children/0") = 1;
+    const Scene scene = draft.scene();
+    EXPECT_NE(scene.meshes[0].shapes.at(0).name, scene.meshes[1].shapes.at(0).name);
+}
+
 TEST(GltfReader, PrimitivesThatShareVerticesEachKeepTheirOwn) {
     Draft draft;
     draft.attribute("POSITION") = draft.add<Vec3>({{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}}, "VEC3");

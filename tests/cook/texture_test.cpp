@@ -112,6 +112,14 @@ TEST(CookedTexture, SmallPalettesAndPixelArtStayPlainButLargeImagesNever) {
     EXPECT_EQ(cooked_texture(painted(1024, 512, stripes), {.filter = point}).format, TextureFormat::bc1);
 }
 
+TEST(CookedTexture, ASmallLogoWithSmoothedEdgesStaysPlain) {
+    const Image noise = noisy_image(256, 256);
+    const Image logo = painted(256, 256, [&](std::uint32_t x, std::uint32_t y) {
+        return x % 32 < 2 ? noise.pixels()[y * 256 + x] : Pixel{0, 0, 0, 255};
+    });
+    EXPECT_EQ(cooked_texture(logo).format, TextureFormat::rgba8);
+}
+
 TEST(CookedTexture, WithCompressionOffThePixelsAndSamplingAreKept) {
     const Image image = noisy_image(200, 33);
     const asset::Texture texture =
