@@ -36,6 +36,11 @@ enum class ImageFormat : std::uint8_t { png, jpeg, webp, other };
 [[nodiscard]] Result<Image> decode_image(ByteView bytes);
 /// The same, but turned as a JPEG's EXIF orientation says. Not for a model's own images, whose UVs ignore that.
 [[nodiscard]] Result<Image> decode_upright_image(ByteView bytes);
+/// Whether the bytes are a JPEG whose EXIF orientation turns or mirrors it.
+[[nodiscard]] bool is_turned_by_exif(ByteView bytes);
+/// Whether the bytes are a PNG or JPEG that is undamaged and not too large. A PNG is judged by its checksums, which is
+/// far quicker than decoding it.
+[[nodiscard]] bool is_intact(ByteView bytes);
 /// Quick, and the same bytes every time.
 [[nodiscard]] Bytes encode_png(const Image& image);
 /// At high quality, with color at full resolution. Alpha is dropped.

@@ -1,3 +1,4 @@
+#include <libdeflate.h>
 #include <png.h>
 #include <stb_image.h>
 #include <turbojpeg.h>
@@ -97,6 +98,22 @@ private:
         png_create_read_struct(PNG_LIBPNG_VER_STRING, &failure_, fail, [](png_structp, png_const_charp) {});
     png_infop info_ = png_create_info_struct(png_);
 };
+
+bool png_is_intact(ByteView png) {
+    constexpr std::size_t signature_size = 8;
+    ByteReader in(png);
+    std::ignore = in.get_bytes(signature_size);
+    while (true) {
+        const ByteView chunk = in.get_bytes(std::uint64_t{4} + std::byteswap(in.get<std::uint32_t>()));
+        const std::uint32_t checksum = std::byteswap(in.get<std::uint32_t>());
+        if (!in.ok() || checksum != libdeflate_crc32(0, chunk.data(), chunk.size())) return false;
+        if (text_of(chunk).starts_with("IEND")) return true;
+        if (!text_of(chunk).starts_with("IHDR")) continue;
+        for (const std::uint32_t side : ByteReader(chunk.subspan(4)).get<std::array<std::uint32_t, 2>>()) {
+            if (side == 0 || std::byteswap(side) > asset::max_texture_side) return false;
+        }
+    }
+}
 
 Result<Image> decode_jpeg(ByteView bytes) {
     const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
@@ -223,8 +240,7 @@ unsigned exif_orientation(ByteView jpeg) {
     return 1;
 }
 
-Image turned_upright(Image stored, unsigned orientation) {
-    if (orientation < 2 || orientation > 8) return stored;
+Image turned_upright(const Image& stored, unsigned orientation) {
     const bool transposed = orientation >= 5;
     const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
     const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
@@ -266,7 +282,17 @@ Result<Image> decode_image(ByteView bytes) {
 
 Result<Image> decode_upright_image(ByteView bytes) {
     Image image = DH_TRY(decode_image(bytes));
-    return turned_upright(std::move(image), image_format(bytes) == ImageFormat::jpeg ? exif_orientation(bytes) : 1);
+    return is_turned_by_exif(bytes) ? turned_upright(image, exif_orientation(bytes)) : std::move(image);
+}
+
+bool is_turned_by_exif(ByteView bytes) {
+    const unsigned orientation = image_format(bytes) == ImageFormat::jpeg ? exif_orientation(bytes) : 1;
+    return orientation >= 2 && orientation <= 8;
+}
+
+bool is_intact(ByteView bytes) {
+    if (image_format(bytes) == ImageFormat::png) return png_is_intact(bytes);
+    return image_format(bytes) == ImageFormat::jpeg && decode_jpeg(bytes).has_value();
 }
 
 }  // namespace dh::cook

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "asset/texture.h"
 #include "cook/image.h"
 #include "import/models.h"
 
@@ -90,6 +91,51 @@ TEST(Import, StemsThatMakeOneIdGetAPalletEach) {
     }
 }
 
+TEST(Import, AnotherModelOfTheSameNameGetsAPalletOfItsOwnAndEachUpdatesInPlace) {
+    const Desk desk;
+    ASSERT_EQ(desk.import(desk.put_model("ann/avatar.glb", textured(10))).status, 0);
+    EXPECT_THAT(message_of(desk.import(desk.put_model("bo/avatar.glb", textured(20))), "idTaken"),
+                HasSubstr("avatar-2"));
+    ASSERT_EQ(desk.import(desk.put_model("bo/avatar.glb", textured(21))).status, 0);
+    EXPECT_EQ(file_text(desk.source("avatar") / "textures/skin.png"), png_text(10));
+    EXPECT_EQ(file_text(desk.source("avatar-2") / "textures/skin.png"), png_text(21));
+
+    EXPECT_EQ(message_of(desk.import(desk.put_model("moved/avatar.glb", textured(10))), "idTaken"), "");
+    const Outcome told = desk.import(desk.put_model("new/avatar.glb", textured(11)), {"--id", "local.avatars.avatar"});
+    EXPECT_THAT(message_of(told, "replacedImport"), HasSubstr("another file"));
+    EXPECT_EQ(file_text(desk.source("avatar") / "textures/skin.png"), png_text(11));
+    EXPECT_THAT(file_text(desk.source("avatar") / ".dh-import"), Not(HasSubstr(desk.downloads.path().string())));
+}
+
+TEST(Import, AnotherAuthorsVrmReplacesOneOnlyWhenItsIdAndNameAreBothGiven) {
+    const Desk desk;
+    const auto put_vrm = [&](const char* author, std::uint8_t gray) {
+        return desk.put_model("avatar.vrm", textured(gray),
+                              parsed(fmt::format(R"({{"VRMC_vrm": {{"meta": {{"authors": ["{}"]}}}}}})", author)));
+    };
+    ASSERT_EQ(desk.import(put_vrm("Ann", 10)).status, 0);
+    const fs::path other = put_vrm("Bo", 20);
+    EXPECT_NE(message_of(desk.import(other), "idTaken"), "");
+    EXPECT_NE(message_of(desk.import(other, {"--id", "local.avatars.avatar"}), "nameTaken"), "");
+    EXPECT_EQ(file_text(desk.source("avatar") / "textures/skin.png"), png_text(10));
+    EXPECT_EQ(desk.import(other, {"--id", "local.avatars.avatar", "--name", "avatar"}).status, 0);
+    EXPECT_EQ(file_text(desk.source("avatar") / "textures/skin.png"), png_text(20));
+}
+
+TEST(Import, ManySkinsOnOneSkeletonLoadAndShareItsBones) {
+    const Desk desk;
+    cook::Scene scene = skeleton();
+    const std::size_t bones = scene.nodes.size();
+    add_body(scene);
+    for (std::uint32_t skin = 1; skin < 300; ++skin) {
+        scene.skins.push_back(scene.skins[0]);
+        scene.nodes.push_back({.name = fmt::format("Layer{}", skin), .mesh = 0, .skin = skin});
+    }
+    const Json cost = desk.import_and_inspect(desk.put_model("nova.glb", scene))["cost"];
+    EXPECT_EQ(cost["bones"].integer(), bones);
+    EXPECT_EQ(cost["triangles"].integer(), 300 * bones);
+}
+
 TEST(Import, TwoModelsShareOnePalletWithoutTakingEachOthersFiles) {
     const Desk desk;
     const std::vector<std::string> options{"--id", "local.avatars.both"};
@@ -154,11 +200,20 @@ TEST(Import, FindsATextureByNameInTheModelsFoldersAndNowhereElse) {
 TEST(Import, AnUnreadableTextureLeavesTheAvatarWearable) {
     const Desk desk;
     put_file(desk.downloads / "coat.gltf", gltf_naming("cloth.png"));
-    for (const std::string& content : {std::string("not an image"), png_text(1).substr(0, 45)}) {
+    std::string flipped = png_text(1);
+    flipped[45] ^= 1;
+    cook::Image noise(64, 64);
+    for (std::size_t index = 0; index < noise.bytes.size(); ++index) noise.bytes[index] = std::byte(index * index / 7);
+    std::string holed(text_of(cook::encode_jpeg(noise)));
+    holed.erase(holed.size() / 2, holed.size() / 4);
+    cook::Image wide(asset::max_texture_side + 1, 1);
+    std::ranges::fill(wide.pixels(), cook::Pixel{});
+    for (const std::string& content : {std::string("not an image"), png_text(1).substr(0, 45), flipped, holed,
+                                       std::string(text_of(cook::encode_png(wide)))}) {
         put_file(desk.downloads / "cloth.png", content);
         const Outcome outcome = desk.import(desk.downloads / "coat.gltf");
         EXPECT_EQ(outcome.status, 0) << outcome.out;
-        EXPECT_THAT(outcome.out, HasSubstr("cloth"));
+        EXPECT_THAT(message_of(outcome, "notImported"), HasSubstr("cloth"));
     }
 }
 

@@ -132,6 +132,24 @@ TEST_F(VrmImport, WhatPointsNowhereIsNamedAndTheRestIsWearable) {
     EXPECT_THAT(component_on("T1"), HasSubstr(R"("drag":1)"));
 }
 
+TEST_F(VrmImport, WhatIsKeptOnlyRoughlyIsNamed) {
+    const auto remark_on = [&](std::string_view members) {
+        import(fmt::format(
+            R"({{"VRMC_vrm": {{"humanoid": {{"humanBones": {{"hips": {{"node": <Hips>}}, "leftEye": {{"node": <Orb.L>}}}}}}, {}}}}})",
+            members));
+        return message_of(outcome, "approximated");
+    };
+    EXPECT_EQ(remark_on(R"("lookAt": {"rangeMapVerticalUp": {"inputMaxValue": 90, "outputScale": 7}})"), "");
+    EXPECT_THAT(remark_on(R"("lookAt": {"rangeMapVerticalUp": {"inputMaxValue": 30}})"), HasSubstr("gaze"));
+    EXPECT_THAT(remark_on(R"("expressions": {"custom": {"grin": {"overrideMouth": "blend"}}})"), HasSubstr("grin"));
+    EXPECT_THAT(
+        remark_on(
+            R"("expressions": {"preset": {"blink": {"morphTargetBinds": [{"node": <Body>, "index": 0, "weight": 0.7}]}}})"),
+        HasSubstr("blink"));
+    import(R"({"VRM": {"materialProperties": [{"shader": "VRM/MToon", "floatProperties": {"_UvAnimScrollX": 1}}]}})");
+    EXPECT_THAT(message_of(outcome, "approximated"), HasSubstr("Skin"));
+}
+
 TEST(VrmConstraints, KeepTheirKindSourceAxisAndWeight) {
     const Desk desk;
     cook::Scene scene = skeleton();

@@ -21,4 +21,8 @@ void Draft::leave_out(std::string_view what, std::string_view why) {
     remarks.push_back(warning("notImported", "{} is left out: {}", what, why));
 }
 
+void Draft::approximate(std::string_view what, std::string_view how) {
+    remarks.push_back(warning("approximated", "{} is not kept exactly: {}", what, how));
+}
+
 }  // namespace dh::compiler

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] Json children() const;
     /// Warns that something in the file is not carried over.
     void leave_out(std::string_view what, std::string_view why);
+    /// Warns that something in the file is carried over only roughly.
+    void approximate(std::string_view what, std::string_view how);
 
     ModelFile model;
     asset::BoneMap bones = asset::empty_bone_map();

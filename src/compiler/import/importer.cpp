@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "compiler/import/definition_text.h"
 #include "compiler/import/stance.h"
@@ -35,25 +36,33 @@ struct Destination {
     SourceFolder folder;
 };
 
+Result<std::string> choose_stem(const ImportOptions& options) {
+    std::string stem = safe_file_name(options.stem.empty() ? options.model.stem().string() : options.stem, "model");
+    if (options.stem.empty() || stem == composed(options.stem)) return stem;
+    return error("badName", R"("{}" cannot be a file's name)", options.stem)
+        .with_remedy(fmt::format(R"(try --name "{}")", stem));
+}
+
+/// With no `--id`, the first pallet that holds no other model.
 Result<Destination> choose_destination(const pallet::Workspace& workspace, const ImportOptions& options,
-                                       Diagnostics& remarks) {
-    const std::string stem =
-        safe_file_name(options.stem.empty() ? options.model.stem().string() : options.stem, "model");
-    if (!options.stem.empty() && stem != composed(options.stem)) {
-        return error("badName", R"("{}" cannot be a file's name)", options.stem)
-            .with_remedy(fmt::format(R"(try --name "{}")", stem));
-    }
+                                       const ModelOrigin& origin, Diagnostics& remarks) {
+    const std::string stem = DH_TRY(choose_stem(options));
     const std::string wanted = options.id.empty() ? "local.avatars." + pallet::legal_segment(stem) : options.id;
     if (wanted == pallet::core_id)
         return error("reservedId", R"("core" is the engine's own pallet)").with_remedy("choose another --id");
     for (int number = 1;; ++number) {
         const std::string id = number == 1 ? wanted : fmt::format("{}-{}", wanted, number);
         DH_TRY(pallet::check_id(id));
-        SourceFolder folder(workspace.sources() / pallet::folder_of_id(id), stem);
-        if (options.id.empty() && folder.belongs_to_others()) continue;
+        SourceFolder folder(workspace.sources() / pallet::folder_of_id(id), stem, origin);
+        if (options.id.empty() && (folder.belongs_to_others() || folder.earlier() > Earlier::same_model)) continue;
+        if (options.stem.empty() && folder.earlier() == Earlier::other_author) {
+            return error("nameTaken", R"({} already has a "{}", by another author)", id, stem)
+                .with_remedy(fmt::format(R"(give this one another --name, or --name "{}" to replace that)", stem));
+        }
         if (number > 1) {
-            remarks.push_back(note("idTaken", "{} holds another model, so this one is {}", wanted, id)
-                                  .with_remedy("--id chooses the ID"));
+            remarks.push_back(
+                note("idTaken", "{} holds another model, so this one is {}", wanted, id)
+                    .with_remedy(fmt::format("if this is a new version of that, import it with --id {}", wanted)));
         }
         return Destination{id, std::move(folder)};
     }
@@ -82,6 +91,18 @@ Result<ModelFile> read_model(const ImportOptions& options, Diagnostics& remarks)
             .with_remedy("export it again with its meshes; this may be a skeleton or an animation alone");
     }
     return model;
+}
+
+Result<ModelOrigin> origin_of(const fs::path& path, const ModelFile& model) {
+    std::error_code ignored;
+    ModelOrigin origin{.place = sha256(bytes_of(fs::canonical(path, ignored).string())).hex()};
+    // Two colorways of one model differ only in the images beside them.
+    Hasher content;
+    content.add(DH_TRY(read_file(path)));
+    for (const cook::SceneImage& image : model.scene.images) content.add(image.bytes);
+    origin.content = content.finish().hex();
+    if (const std::optional<Vrm> vrm = Vrm::find(model)) origin.author = vrm_license(*vrm)["authors"][0].text();
+    return origin;
 }
 
 std::vector<std::string> shape_names(const cook::Scene& scene) {
@@ -210,11 +231,12 @@ Result<std::string> convert(Draft& draft, ImportKind kind, Destination& destinat
 
 Result<pallet::Barcode> import_model(const pallet::Workspace& workspace, const ImportOptions& options,
                                      Diagnostics& remarks) {
-    Destination destination = DH_TRY(choose_destination(workspace, options, remarks));
     const auto naming_model = [&](Diagnostic problem) { return std::move(problem).in_file(options.model.string()); };
     Diagnostics about_model;
     Result<ModelFile> model = read_model(options, about_model);
     if (!model) return naming_model(std::move(model.error()));
+    const ModelOrigin origin = DH_TRY(origin_of(options.model, *model));
+    Destination destination = DH_TRY(choose_destination(workspace, options, origin, remarks));
     if (options.kind == ImportKind::avatar && !states_motion(*model) && join_rigify_bones(model->scene)) {
         about_model.push_back(note("joinedRigify", "Rigify's loose deforming bones now hang from its spine"));
     }

@@ -8,7 +8,7 @@ enum class ImportKind : std::uint8_t { avatar, object, map };
 
 struct ImportOptions {
     fs::path model;
-    /// Empty for "local.avatars." and the stem; with a number after it if another stem has taken that.
+    /// Empty for "local.avatars." and the stem; with a number after it if another model has taken that.
     std::string id;
     /// Of the definition's file. Empty for the model's.
     std::string stem;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <charconv>
 
 #include "asset/material.h"
@@ -40,22 +41,10 @@ std::vector<bool> drawn_slots(const cook::Scene& scene) {
     return drawn;
 }
 
-/// A download that was cut short lacks its closing mark. Looking for that is far quicker than decoding.
-bool is_whole(ByteView image, cook::ImageFormat format) {
-    return cook::image_format(image) == format &&
-           text_of(image).rfind(format == cook::ImageFormat::png ? "IEND" : "\xFF\xD9") != std::string_view::npos;
-}
-
-/// A build turns a JPEG file as its EXIF data says, but a model's UVs ignore that.
-bool is_turned_by_exif(ByteView jpeg) {
-    if (!text_of(jpeg).contains("Exif")) return false;
-    const Result<cook::Image> stored = cook::decode_image(jpeg);
-    const Result<cook::Image> upright = cook::decode_upright_image(jpeg);
-    return stored && upright && (stored->width != upright->width || stored->bytes != upright->bytes);
-}
-
 void make_portable(Bytes image, TextureFile& file) {
-    const bool jpeg = is_whole(image, cook::ImageFormat::jpeg) && !is_turned_by_exif(image);
+    // A build turns a JPEG file as its EXIF data says, but a model's UVs ignore that.
+    const bool jpeg = cook::image_format(image) == cook::ImageFormat::jpeg && !cook::is_turned_by_exif(image) &&
+                      cook::is_intact(image);
     file.extension = jpeg ? ".jpg" : ".png";
     file.hash = sha256(image);
     file.bytes = jpeg ? std::move(image) : as_png(std::move(image));
@@ -94,12 +83,21 @@ std::vector<TextureFile> extract_textures(Draft& draft, const std::vector<bool>&
             continue;
         }
         std::string& path = written[file.hash];
-        if (path.empty())
+        if (path.empty()) {
             path = folder.add("textures/", file_stem(source.name, file), file.extension, *std::move(file.bytes));
+            // An export says so of a texture that was kept plain.
+            if (!draft.model.json["images"][image]["extras"]["compress"].boolean(true))
+                folder.add("", path, ".dh-tex-settings", definition_text(Json::object({{"compress", false}})));
+        }
         file.path = path;
     }
     scene.images.clear();
     return files;
+}
+
+bool moves_its_textures(const Json& material) {
+    return std::ranges::any_of(std::array{"uvScrollX", "uvScrollY", "uvRotation"},
+                               [&](const char* key) { return material["properties"][key].number() != 0; });
 }
 
 void remove_channel(Json& material, std::string_view channel) {
@@ -113,7 +111,7 @@ void remove_channel(Json& material, std::string_view channel) {
 }  // namespace
 
 Result<Bytes> as_png(Bytes image) {
-    if (is_whole(image, cook::ImageFormat::png)) return image;
+    if (cook::image_format(image) == cook::ImageFormat::png && cook::is_intact(image)) return image;
     return cook::encode_png(DH_TRY(cook::decode_image(image)));
 }
 
@@ -139,6 +137,12 @@ std::vector<std::string> extract_materials(Draft& draft, SourceFolder& folder) {
             remove_channel(in_model, channel.key);
         }
         if (!drawn[slot]) continue;
+        if (moves_its_textures(in_file)) {
+            draft.remarks.push_back(
+                note("approximated",
+                     R"(the textures of material "{}" scroll or spin, which is kept for export but not drawn)",
+                     slots[slot].name));
+        }
         paths[slot] = folder.add("materials/", safe_file_name(slots[slot].name, "material"), ".dh-mat",
                                  definition_text(std::move(in_file)));
     }

@@ -48,18 +48,28 @@ std::string safe_file_name(std::string_view name, std::string_view fallback) {
     return is_windows_device(safe) ? '_' + safe : safe;
 }
 
-SourceFolder::SourceFolder(fs::path folder, std::string stem) : folder_(std::move(folder)), stem_(std::move(stem)) {
+SourceFolder::SourceFolder(fs::path folder, std::string stem, ModelOrigin origin)
+    : folder_(std::move(folder)), stem_(std::move(stem)), origin_(std::move(origin)) {
     // Without a readable record every file counts as edited, which loses nothing.
     if (const Result<Bytes> bytes = read_file(folder_ / record_name))
         record_ = parse_json(text_of(*bytes)).value_or(Json());
     for (const JsonMember& import : record_.members()) {
         if (import.key == stem_) continue;
-        for (const JsonMember& file : import.value.members()) taken_.insert(folded(file.key));
+        for (const JsonMember& file : import.value["files"].members()) taken_.insert(folded(file.key));
     }
 }
 
 bool SourceFolder::belongs_to_others() const {
     return !record_.members().empty() && record_.find(stem_) == nullptr;
+}
+
+Earlier SourceFolder::earlier() const {
+    const Json& import = record_[stem_];
+    if (import.is_null()) return Earlier::nothing;
+    const std::string_view author = import["author"].text();
+    if (!author.empty() && !origin_.author.empty() && author != origin_.author) return Earlier::other_author;
+    const bool same = import["place"].text() == origin_.place || import["content"].text() == origin_.content;
+    return same ? Earlier::same_model : Earlier::other_file;
 }
 
 std::string SourceFolder::add(std::string_view prefix, std::string_view name, std::string_view extension, Bytes bytes) {
@@ -84,7 +94,7 @@ Result<> SourceFolder::write(Diagnostics& remarks) const {
         bool replaced = false;
         Result<> written;
     };
-    const Json& before = record_[stem_];
+    const Json& before = record_[stem_]["files"];
     std::vector<Step> steps;
     steps.reserve(files_.size());
     for (const auto& [path, bytes] : files_) steps.push_back({path, bytes});
@@ -123,15 +133,22 @@ Result<> SourceFolder::write(Diagnostics& remarks) const {
                                   .in_file(path.string()));
         }
     }
-    if (replaced > 0) {
+    if (replaced > 0 && earlier() == Earlier::same_model) {
         remarks.push_back(note("replacedImport",
                                R"(replaced or removed {} unedited files of the earlier import of "{}")", replaced,
-                               stem_)
-                              .with_remedy("if that was another model of the same name, import it again with --id"));
+                               stem_));
+    } else if (replaced > 0) {
+        remarks.push_back(warning("replacedImport",
+                                  R"(replaced or removed {} unedited files of "{}", which came from another file)",
+                                  replaced, stem_)
+                              .with_remedy("to have both, import that file again with another --name"));
     }
 
     Json record = record_;
-    record.set(stem_, std::move(after));
+    record.set(stem_, Json::object({{"place", origin_.place},
+                                    {"content", origin_.content},
+                                    {"author", origin_.author},
+                                    {"files", std::move(after)}}));
     const std::string text =
         "// What `dh import` wrote here, so that it can tell your edits from its own files.\n" + record.pretty();
     return write_file(folder_ / record_name, bytes_of(text), replaceable);

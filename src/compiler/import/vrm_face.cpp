@@ -66,9 +66,16 @@ public:
             bind_material(bind["material"].integer(-1), "offset", to_json(to_vec2(bind["offset"])));
             bind_material(bind["material"].integer(-1), "scale", to_json(to_vec2(bind["scale"], Vec2(1))));
         }
+        bool blends = false;
         for (const auto& [ours, theirs] : Renames{
                  {"blockBlink", "overrideBlink"}, {"blockLook", "overrideLookAt"}, {"blockMouth", "overrideMouth"}}) {
             if (source[theirs].text("none") != "none") result_.set(ours, true);
+            blends |= source[theirs].text() == "blend";
+        }
+        // To an expression that is either on or off, blending is blocking.
+        if (blends && !source["isBinary"].boolean()) {
+            draft_.approximate(fmt::format(R"(the expression "{}")", name_),
+                               "it blocks the blink, gaze or mouth that it would fade out");
         }
         return finish(source);
     }
@@ -159,11 +166,39 @@ void set_shapes(Json& rig, std::string_view group, std::string_view key, Json sh
     if (!shapes.is_null()) rig.edit(group).set(key, std::move(shapes));
 }
 
+/// How the eyes follow a target in one direction.
+struct GazeRange {
+    /// The target's angle at which they stop, and their own angle or shape weight there.
+    float input = 0;
+    float output = 0;
+    bool curved = false;
+};
+
+constexpr float usual_gaze_input = 90;
+
+GazeRange gaze_range(const Vrm& vrm, std::string_view direction) {
+    const Json& range = vrm.legacy ? vrm.root["firstPerson"][fmt::format("lookAt{}", direction)]
+                                   : vrm.root["lookAt"][fmt::format("rangeMap{}", direction)];
+    return {.input = range[vrm.legacy ? "xRange" : "inputMaxValue"].real(usual_gaze_input),
+            .output = range[vrm.legacy ? "yRange" : "outputScale"].real(10),
+            .curved = !range["curve"].items().empty() && range["curve"] != Json::array({0, 0, 0, 1, 1, 1, 1, 0})};
+}
+
+void name_gaze_losses(Draft& draft, const Vrm& vrm, bool by_shape) {
+    const auto is_unusual = [&](const char* direction) {
+        const GazeRange range = gaze_range(vrm, direction);
+        return range.curved || range.input != usual_gaze_input || (by_shape && range.output < 1);
+    };
+    if (std::ranges::none_of(std::array{"HorizontalInner", "HorizontalOuter", "VerticalDown", "VerticalUp"},
+                             is_unusual))
+        return;
+    draft.approximate("the gaze", by_shape ? "a rig has no input ranges or curves, and drives each shape from 0 to 1"
+                                           : "a rig keeps how far the eyes turn, but no input ranges or curves");
+}
+
 Json eye_limits(const Vrm& vrm) {
-    const auto degrees = [&](std::string_view range) {
-        const Json& value = vrm.legacy ? vrm.root["firstPerson"][fmt::format("lookAt{}", range)]["yRange"]
-                                       : vrm.root["lookAt"][fmt::format("rangeMap{}", range)]["outputScale"];
-        return std::clamp(value.real(10), 0.0F, 90.0F);
+    const auto degrees = [&](std::string_view direction) {
+        return std::clamp(gaze_range(vrm, direction).output, 0.0F, 90.0F);
     };
     const auto sideways = [](float left_eye, float right_eye) {
         const Json left = to_json(Vec3(0, left_eye, 0));
@@ -183,6 +218,7 @@ void read_gaze(Draft& draft, const Vrm& vrm, const Json& expressions) {
                                      : vrm.root["lookAt"]["type"].text() == "expression";
     if (!by_shape && draft.rig.find("eyeRotationLimits") != nullptr) {
         draft.rig.set("eyeRotationLimits", eye_limits(vrm));
+        name_gaze_losses(draft, vrm, false);
         return;
     }
     Json gaze;
@@ -197,6 +233,7 @@ void read_gaze(Draft& draft, const Vrm& vrm, const Json& expressions) {
             eyelids->erase("lookDown");
         }
         draft.rig.set("eyeShapes", std::move(gaze));
+        name_gaze_losses(draft, vrm, true);
     } else if (by_shape && !expressions["lookLeft"].is_null()) {
         draft.leave_out("the gaze",
                         "it moves a texture, and a rig looks with bones or shapes; its expressions are kept");
@@ -246,6 +283,13 @@ void read_vrm_face(Draft& draft, const Vrm& vrm, const Json& expressions) {
     const Json blink = shapes_of(expressions, {"blink"});
     set_shapes(draft.rig, "eyelids", "blink",
                blink.is_null() ? shapes_of(expressions, {"blinkLeft", "blinkRight"}) : blink);
+    const auto is_partial = [](const JsonMember& node) {
+        return std::ranges::any_of(node.value.members(),
+                                   [](const JsonMember& shape) { return shape.value.number() != 1; });
+    };
+    if (std::ranges::any_of(expressions["blink"]["shapes"].members(), is_partial)) {
+        draft.approximate("the blink", "a rig drives each shape from 0 to 1; the expression keeps its own weights");
+    }
     if (draft.rig["eyelids"]["blink"].is_null() && !expressions["blink"]["materials"].is_null()) {
         draft.leave_out("the blink", "it changes a material, and a rig blinks with shapes; its expression is kept");
     }

@@ -99,7 +99,7 @@ private:
     }
 
     /// `none`, with a warning, if the file is not found.
-    std::uint32_t image_at(const std::string& path) {
+    std::uint32_t image_at(const std::string& path, std::string_view channel) {
         const aiTexture* embedded = source_.GetEmbeddedTexture(path.c_str());
         const std::string name = embedded != nullptr ? embedded->mFilename.C_Str() : path;
         used_.emplace(file_name(name));
@@ -113,8 +113,8 @@ private:
                         .with_remedy("name an image in the material's .dh-mat");
         }
         if (!bytes) {
-            warnings_.push_back(warning("missingTexture", R"(material "{}" is drawn without a texture: {})", name_,
-                                        bytes.error().message)
+            warnings_.push_back(warning("missingTexture", R"(material "{}" is without its {} texture: {})", name_,
+                                        channel, bytes.error().message)
                                     .with_remedy(bytes.error().remedy));
             return none;
         }
@@ -128,7 +128,7 @@ private:
         // Old Blender links the color texture to an emission that is switched off.
         float emission = 1;
         if (type == aiTextureType_EMISSIVE) source.Get("$raw.EmissiveFactor", 0, 0, emission);
-        const std::uint32_t image = emission == 0 ? none : image_at(path);
+        const std::uint32_t image = emission == 0 ? none : image_at(path, channel);
         if (image == none) return;
         material_.set(channel, fmt::format("#{}", image));
         if (channel == "baseColor") base_image_ = image;
@@ -190,7 +190,7 @@ private:
     void read_opacity_texture(const aiMaterial& source) {
         const std::string path = path_of(source, aiTextureType_OPACITY);
         if (path.empty() || material_["baseColor"].is_null()) return;
-        const std::uint32_t image = image_at(path);
+        const std::uint32_t image = image_at(path, "opacity");
         if (image == none) return;
         Result<cook::Image> base = cook::decode_image(scene_.images[base_image_].bytes);
         if (base && scene_.images[image].bytes != scene_.images[base_image_].bytes) {
