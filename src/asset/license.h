@@ -7,10 +7,12 @@ namespace dh::asset {
 
 /// The strictest terms among an object, what it inherits and what it adds.
 struct License {
-    /// These three are the object's own, else those of the first thing it adds that has a license.
+    /// These three are the object's own; for a bare list of records, those of the first thing it adds.
     std::string name;
     std::string url;
     Json terms;
+    /// The `license` of each definition that has one, unfolded.
+    std::vector<Json> stated;
     /// Of everything, the object's own first.
     std::vector<std::string> authors;
     bool author_only = false;

@@ -101,7 +101,24 @@ TEST_F(Export, AVrmCarriesTheLicenseAndASquareThumbnail) {
     EXPECT_EQ(must(cook::decode_image(file.scene.images.at(meta["thumbnailImage"].integer(-1)).bytes)).height, 16);
 }
 
+TEST_F(Export, AGarmentsLicenseNeverPassesForTheBodysAndItsStricterTermsHold) {
+    cast.put("hat.dh-obj", R"({"model": "hat.glb", "license": {"name": "CC-BY-NC-4.0",
+        "terms": {"commercialUsage": "personalNonProfit", "allowExcessivelyViolentUsage": true}}})");
+    const auto meta_with = [&](std::string_view license) {
+        cast.put("hatted.dh-avatar", fmt::format(R"({{"inherits": "body.dh-avatar", "license": {},
+            "children": [{{"path": "Hat", "source": "hat.dh-obj"}}]}})",
+                                                 license));
+        return Json(exported("hatted.dh-avatar", "out.vrm").json["extensions"]["VRMC_vrm"]["meta"]);
+    };
+    EXPECT_TRUE(meta_with(R"({"wear": "author"})")["allowExcessivelyViolentUsage"].is_null());
+    const Json meta = meta_with(R"({"name": "CC0-1.0", "terms": {"commercialUsage": "corporation"}})");
+    EXPECT_EQ(meta["commercialUsage"].text(), "personalNonProfit");
+    EXPECT_EQ(meta["thirdPartyLicenses"].text(), "CC0-1.0\nCC-BY-NC-4.0");
+}
+
 TEST_F(Export, BothFormatsImportAgainToTheSameCostAndBounds) {
+    cast.put("skin.png", plain_png(1024, 512));
+    cast.put("skin.png.dh-tex-settings", R"({"compress": false})");
     for (const std::string name : {"out.vrm", "out.glb"}) {
         exported("dressed.dh-avatar", name);
         const Json before = cast.dh_json({"inspect", "dev.test.cast:dressed.dh-avatar"});

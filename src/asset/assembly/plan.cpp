@@ -65,20 +65,23 @@ private:
         }
         const Definition definition = DH_TRY(loading_.folded(barcode));
         loading_.spend(definition.steps);
-        DH_TRY(take_license(barcode, (*definition.json)["license"]));
+        DH_TRY(take_license(barcode, *definition.json));
         return definition.json;
     }
 
     /// Walks the chain level by level, since folding would let a child loosen its parent's terms.
     Result<> take_license(Barcode barcode, const Json& folded) {
         License& license = plan_.license;
-        if (license.name.empty() && license.url.empty() && license.terms.is_null()) {
-            license.name = folded["name"].text();
-            license.url = folded["url"].text();
-            license.terms = without_nulls(folded["terms"]);
+        // A hat's license must not pass for that of a body which names none.
+        if (!license_named_ && (folded["model"].is_string() || folded["license"].is_object())) {
+            license_named_ = true;
+            license.name = folded["license"]["name"].text();
+            license.url = folded["license"]["url"].text();
+            license.terms = without_nulls(folded["license"]["terms"]);
         }
         while (licensed_.insert(barcode).second) {
             const Json& level = *DH_TRY(loading_.level(barcode))->json;
+            if (level["license"].is_object()) license.stated.push_back(level["license"]);
             license.author_only |= level["license"]["wear"].text() == "author";
             if (forbids_redistribution(level)) license.withheld_by.push_back(barcode);
             for (const Json& author : level["license"]["authors"].items()) {
@@ -142,6 +145,7 @@ private:
     /// The barcodes that lead to the part being planned.
     std::vector<std::string> trail_;
     std::map<Barcode, std::uint32_t> model_indices_;
+    bool license_named_ = false;
     std::set<Barcode> licensed_;
     std::set<std::string_view> authors_;
 };

@@ -44,6 +44,7 @@ Result<Bytes> write(Exported& exported, ExportFormat format) {
     warn_of_losses(exported.object, format, exported.warnings);
     return cook::write_glb(exported.scene, [&](Json& gltf) {
         write_copyright(exported.object.license, gltf);
+        mark_plain_images(exported, gltf);
         write_springs(exported, gltf);
         write_constraints(exported, gltf);
         if (vrm) write_vrm(exported, gltf);

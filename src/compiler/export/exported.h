@@ -23,6 +23,8 @@ struct Exported {
     std::vector<std::uint32_t> spring_tips;
     /// The standard bones that a VRM can take.
     asset::BoneMap bones = asset::empty_bone_map();
+    /// The images that are not drawn block-compressed.
+    std::vector<std::uint32_t> plain_images;
     /// An image, or `none`.
     std::uint32_t thumbnail = none;
     /// In the head's space.
@@ -45,6 +47,8 @@ void add_spring_tips(Exported& exported);
 
 // These add to the glTF of the tidy scene.
 
+/// So that importing the file gives the same textures again.
+void mark_plain_images(const Exported& exported, Json& gltf);
 void write_springs(const Exported& exported, Json& gltf);
 void write_constraints(const Exported& exported, Json& gltf);
 void write_vrm(const Exported& exported, Json& gltf);

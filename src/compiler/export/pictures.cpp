@@ -12,10 +12,8 @@ namespace {
 
 /// glTF ignores the turn that a photo's EXIF asks for, so such a one is turned here. Others are kept byte for byte.
 Result<Bytes> upright(Bytes bytes) {
-    if (cook::image_format(bytes) != cook::ImageFormat::jpeg || !text_of(bytes).contains("Exif")) return bytes;
-    const cook::Image stored = DH_TRY(cook::decode_image(bytes));
-    const cook::Image turned = DH_TRY(cook::decode_upright_image(bytes));
-    return turned.bytes == stored.bytes ? std::move(bytes) : cook::encode_png(turned);
+    if (!cook::is_turned_by_exif(bytes)) return bytes;
+    return cook::encode_png(DH_TRY(cook::decode_upright_image(bytes)));
 }
 
 /// Sidecars' sampling is in the cooked texture, and glTF has it in the material.
@@ -42,6 +40,8 @@ public:
             if (texture == none || !object_.textures[texture]) continue;
             const asset::TextureUse& use = object_.texture_uses[texture];
             const std::uint32_t image = DH_TRY(image_of(use));
+            if (object_.textures[texture]->format == asset::TextureFormat::rgba8)
+                exported_.plain_images.push_back(image);
             material.set(key, use.channel == 0 ? fmt::format("#{}", image) : fmt::format("#{}@{}", image, use.channel));
             set_sampling(material.edit("mapping").edit(key), *object_.textures[texture]);
         }
@@ -98,6 +98,12 @@ Result<> add_materials(Exported& exported, std::span<const cook::Scene> sources)
         for (const std::uint32_t material : drawable.materials) DH_TRY(copier.add(material));
     }
     return {};
+}
+
+void mark_plain_images(const Exported& exported, Json& gltf) {
+    for (const std::uint32_t image : exported.plain_images) {
+        gltf.edit("images").edit_items()[image].edit("extras").set("compress", false);
+    }
 }
 
 Result<> add_thumbnail(Exported& exported) {

@@ -38,24 +38,48 @@ Json humanoid_json(const Exported& exported) {
     return Json::object({{"humanBones", std::move(bones)}});
 }
 
+/// The terms of VRM's that grant something, with their values from the strictest.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> permissions{{
+    {"allowExcessivelyViolentUsage", "false true"},
+    {"allowExcessivelySexualUsage", "false true"},
+    {"allowPoliticalOrReligiousUsage", "false true"},
+    {"allowAntisocialOrHateUsage", "false true"},
+    {"commercialUsage", R"("personalNonProfit" "personalProfit" "corporation")"},
+    {"creditNotation", R"("required" "unnecessary")"},
+    {"modification", R"("prohibited" "allowModification" "allowModificationRedistribution")"},
+}};
+
+/// How much a term grants, from 0; nothing unless it is a permission with a value that VRM allows.
+std::optional<std::size_t> leniency_of(std::string_view key, const Json& value) {
+    const auto permission = std::ranges::find_if(permissions, [&](const auto& each) { return each.first == key; });
+    if (permission == permissions.end()) return {};
+    const std::vector<std::string_view> values = split(permission->second, ' ');
+    const auto found = std::ranges::find(values, value.compact());
+    return found == values.end() ? std::nullopt : std::optional<std::size_t>(found - values.begin());
+}
+
 /// Whether a free-form term is one of VRM's, with a value that VRM allows.
 bool is_vrm_term(const JsonMember& term) {
-    const std::string_view text = term.value.text();
     if (is_one_of(term.key, "version copyrightInformation contactInformation thirdPartyLicenses otherLicenseUrl")) {
         return term.value.is_string();
     }
-    if (is_one_of(term.key,
-                  "allowExcessivelyViolentUsage allowExcessivelySexualUsage allowPoliticalOrReligiousUsage "
-                  "allowAntisocialOrHateUsage")) {
-        return term.value.is_bool();
-    }
     if (term.key == "references")
         return !term.value.items().empty() && std::ranges::all_of(term.value.items(), &Json::is_string);
-    if (term.key == "commercialUsage") return is_one_of(text, "personalNonProfit personalProfit corporation");
-    if (term.key == "creditNotation") return is_one_of(text, "required unnecessary");
-    if (term.key == "modification")
-        return is_one_of(text, "prohibited allowModification allowModificationRedistribution");
-    return false;
+    return leniency_of(term.key, term.value).has_value();
+}
+
+/// Grants no more than something that the object inherits or wears does, and names that thing's license in `others`.
+void honor_license_of_part(const Json& part, const asset::License& whole, Json& meta,
+                           std::vector<std::string>& others) {
+    for (const JsonMember& term : part["terms"].members()) {
+        const std::optional<std::size_t> granted = leniency_of(term.key, term.value);
+        if (granted && granted < leniency_of(term.key, meta[term.key])) meta.set(term.key, term.value);
+    }
+    std::vector<std::string> pieces{std::string(part["name"].text()), std::string(part["url"].text())};
+    std::erase_if(pieces,
+                  [&](const std::string& piece) { return piece.empty() || piece == whole.name || piece == whole.url; });
+    const std::string line = joined(pieces, " ");
+    if (!line.empty() && std::ranges::count(others, line) == 0) others.push_back(line);
 }
 
 Json meta_json(const Exported& exported) {
@@ -93,6 +117,7 @@ Json meta_json(const Exported& exported) {
             other.push_back(fmt::format("{}: {}", term.key, term.value.text(term.value.compact())));
         }
     }
+    for (const Json& part : license.stated) honor_license_of_part(part, license, meta, other);
     if (!other.empty()) {
         if (meta["thirdPartyLicenses"].is_string()) other.emplace_back(meta["thirdPartyLicenses"].text());
         meta.set("thirdPartyLicenses", joined(other, "\n"));
