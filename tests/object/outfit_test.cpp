@@ -80,6 +80,19 @@ TEST(Outfit, RolesComeBeforeNamesAndAnUpperChestThatTheWearerLacksRidesTheChest)
     }
 }
 
+TEST(Outfit, ASpineThatIsCutInOtherPlacesGivesTheGarmentNoHump) {
+    Stage stage;
+    Figure vest;
+    vest.bone("Hips", "", {0, 1, 0}).bone("Chest", "Hips", {0, 1.1F, 0}).bone("UpperChest", "Chest", {0, 1.3F, 0});
+    vest.bone("LeftUpperArm", "UpperChest", {0.2F, 1.4F, 0}).bone("RightUpperArm", "UpperChest", {-0.2F, 1.4F, 0});
+    stage.add_model("vest.glb", vest.skinned("Cloth", "Wool", {"Chest", "UpperChest"}));
+    const Bounds alone = asset::measure_bounds(must(stage.load("vest.glb")));
+    const Object object = wear(stage, "vest.glb");
+    EXPECT_THAT(joints_of(object, "Cloth"), ElementsAre("Chest", "UpperChest"));
+    EXPECT_TRUE(is_near(bounds_of(object, "Cloth").min, alone.min));
+    EXPECT_TRUE(is_near(bounds_of(object, "Cloth").max, alone.max));
+}
+
 TEST(Outfit, AnAuthorsPairsComeFirstAndTwoBonesMayShareATarget) {
     Stage stage;
     const Object object = wear(stage, "coat.glb", R"("bones": {"Hem_Coat": "Hips", "lower_arm_Coat.L": "Tail2"})");

@@ -28,7 +28,9 @@ struct GarmentNode {
     std::uint32_t target = none;
     Mat4 target_world{1};
     /// For a limb, the garment's node that it points at.
-    std::uint32_t aim = none;
+    const GarmentNode* aim = nullptr;
+    /// For a bone of the trunk, how far it moves in place of onto its target.
+    std::optional<Vec3> shift;
     /// Carries it from where it was authored onto the wearer.
     Mat4 fit{1};
 };
@@ -221,33 +223,61 @@ private:
         return agreement < -1e-3F;
     }
 
+    /// Null if no bone of the garment is matched to that one of the wearer's.
+    [[nodiscard]] GarmentNode* matched_to(Bone bone) {
+        const std::uint32_t target = draft_.scopes[wearer_].bones[std::size_t(bone)];
+        const auto found = std::ranges::find(nodes_, target, &GarmentNode::target);
+        return target == none || found == nodes_.end() ? nullptr : &*found;
+    }
+
     void find_limbs() {
-        std::map<std::uint32_t, std::uint32_t> by_target;
-        for (std::uint32_t index = 0; index < nodes_.size(); ++index) by_target.emplace(nodes_[index].target, index);
-        by_target.erase(none);
-        const BoneMap& bones = draft_.scopes[wearer_].bones;
         for (const Bone limb : limbs) {
-            const auto from = by_target.find(bones[std::size_t(limb)]);
-            const auto to = by_target.find(bones[std::size_t(limb) + 1]);
-            if (from != by_target.end() && to != by_target.end()) nodes_[from->second].aim = to->second;
+            GarmentNode* from = matched_to(limb);
+            if (from != nullptr) from->aim = matched_to(Bone(std::size_t(limb) + 1));
         }
     }
 
     /// `turn`, corrected so that a limb points as the wearer's does.
     [[nodiscard]] Mat3 aimed(const GarmentNode& node, const Mat3& turn) const {
-        if (node.aim == none) return turn;
-        const Vec3 ours = turn * Vec3(nodes_[node.aim].world[3] - node.world[3]);
-        const Vec3 theirs(nodes_[node.aim].target_world[3] - node.target_world[3]);
+        if (node.aim == nullptr) return turn;
+        const Vec3 ours = turn * Vec3(node.aim->world[3] - node.world[3]);
+        const Vec3 theirs(node.aim->target_world[3] - node.target_world[3]);
         if (!std::isnormal(glm::length(ours) * glm::length(theirs))) return turn;
         return glm::mat3_cast(Quat(glm::normalize(ours), glm::normalize(theirs))) * turn;
+    }
+
+    /// Each tool cuts the spine in other places, so pulling joint onto joint there would give the garment a hump. The
+    /// trunk stretches evenly between the hips and the neck instead, or with no neck the arms.
+    void stretch_trunk(const Mat4& turn) {
+        const GarmentNode* hips = matched_to(Bone::hips);
+        const GarmentNode* neck = matched_to(Bone::neck);
+        const GarmentNode* left = neck != nullptr ? neck : matched_to(Bone::left_upper_arm);
+        const GarmentNode* right = neck != nullptr ? neck : matched_to(Bone::right_upper_arm);
+        if (hips == nullptr || left == nullptr || right == nullptr) return;
+        const auto shift_of = [&](const GarmentNode* node) {
+            return Vec3(node->target_world[3] - turn * node->world[3]);
+        };
+        const Vec3 along((left->world[3] + right->world[3]) / 2.0F - hips->world[3]);
+        if (!std::isnormal(glm::dot(along, along))) return;
+        for (std::uint32_t at = left->parent;
+             at != none && draft_.loading.ok() && draft_.is_within(nodes_[at].node, hips->node);
+             at = nodes_[at].parent) {
+            GarmentNode& node = nodes_[at];
+            if (!draft_.is_within(right->node, node.node)) continue;
+            const float share = glm::dot(Vec3(node.world[3] - hips->world[3]), along) / glm::dot(along, along);
+            node.shift =
+                glm::mix(shift_of(hips), (shift_of(left) + shift_of(right)) / 2.0F, std::clamp(share, 0.0F, 1.0F));
+        }
     }
 
     void fit() {
         find_limbs();
         Mat4 start(1);
         if (faces_away()) start[0][0] = start[2][2] = -1;
+        stretch_trunk(start);
         for (GarmentNode& node : nodes_) {
             node.fit = node.parent == none ? start : nodes_[node.parent].fit;
+            if (node.shift) node.fit[3] = Vec4(*node.shift, 1);
             if (node.target == none) continue;
             // A second bone on one target cannot sit where the first does, so it stays a bone and rides beside it.
             const auto [first, fresh] = merged_.emplace(node.target, &node);
@@ -255,6 +285,7 @@ private:
                 node.fit = first->second->fit;
                 continue;
             }
+            if (node.shift) continue;
             node.fit = Mat4(aimed(node, Mat3(node.fit)));
             node.fit[3] += node.target_world[3] - node.fit * node.world[3];
         }
@@ -266,7 +297,7 @@ private:
 
     /// From the space of `node` to that of the wearer's node that `bone` was matched to.
     [[nodiscard]] static Mat4 onto_wearer(const GarmentNode& bone, const GarmentNode& node) {
-        return inverse_or_identity(bone.target_world) * bone.fit * node.world;
+        return inverse_or_identity(bone.target_world) * node.fit * node.world;
     }
 
     void rebind_skins() {
