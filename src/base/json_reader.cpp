@@ -139,6 +139,10 @@ Diagnostic syntax_error(rapidjson::ParseErrorCode code, std::string_view rest) {
         remedy = "use straight double quotes: \"like this\"";
     } else if (code == rapidjson::kParseErrorStringEscapeInvalid && rest.starts_with('\\')) {
         remedy = R"(in a path, write / or \\ for a backslash)";
+    } else if (code == rapidjson::kParseErrorDocumentEmpty) {
+        remedy = "the least that it may hold is {}";
+    } else if (code == rapidjson::kParseErrorValueInvalid) {
+        remedy = "a value is \"text\", a number such as 0.5, true, false, null, [...] or {...}";
     } else if (code == rapidjson::kParseErrorObjectMissName) {
         remedy = "a key goes in double quotes";
     } else if (code == rapidjson::kParseErrorObjectMissCommaOrCurlyBracket ||

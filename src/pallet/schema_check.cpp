@@ -207,7 +207,7 @@ private:
         std::vector<std::string_view> keys;
         for (const Field& known : type.fields) keys.push_back(known.key);
         const std::string place = proper_place(member, type);
-        report(warning("unknownKey", "\"{}\" is not a key of {}; it is kept, and does nothing", member.key, type.name)
+        report(warning("unknownKey", "\"{}\" is not a key of {}, so it does nothing", member.key, type.name)
                    .with_remedy(place.empty() ? suggest(member.key, keys) : place),
                member.origin);
         return check(member.value, Type(), member.key);

@@ -16,11 +16,16 @@ Result<WorkspaceConfig> read_config(const fs::path& path, Diagnostics& warnings)
     Json json = DH_TRY(parse_json(text));
     Diagnostics problems;
     check_value(json, config_type(), {}, problems);
+    std::optional<Diagnostic> failure;
     for (Diagnostic& problem : problems) {
         locate(problem, text);
-        if (problem.severity == Severity::error) return std::move(problem);
-        warnings.push_back(std::move(problem).in_file(path));
+        if (problem.severity == Severity::error && !failure) {
+            failure = std::move(problem);
+        } else {
+            warnings.push_back(std::move(problem).in_file(path));
+        }
     }
+    if (failure) return *std::move(failure);
 
     WorkspaceConfig config;
     const auto read_folder = [&](std::string_view key, std::string& folder) {

@@ -27,7 +27,7 @@ struct Workspace {
 
     /// `flag`, else $DH_WORKSPACE, else the nearest parent with a config file, else ~/Documents/DigitalHeaven.
     [[nodiscard]] static fs::path find_root(const fs::path& flag);
-    /// Reads the config file if there is one; unknown keys are warnings.
+    /// Reads the config file if there is one; its first error is the failure, and all else goes to `warnings`.
     [[nodiscard]] static Result<Workspace> open(const fs::path& root, Diagnostics& warnings);
 
     [[nodiscard]] fs::path sources() const { return root / config.source_directory; }

@@ -101,6 +101,9 @@ TEST_F(Dh, WrongUsageIsStatusTwoAndAFailureIsStillJson) {
     EXPECT_EQ(dh({"build", "--json"}).json()["diagnostics"][0]["code"].text(), "noWorkspace");
     put_file(root / "dh-config.jsonc", R"({ "proxyTriangles": "many" })");
     EXPECT_EQ(dh({"build", "--json"}).json()["diagnostics"][0]["column"].integer(), 21);
+    put_file(root / "dh-config.jsonc", R"({ "proxyTriangles": "many", "proxyBytes": 1 })");
+    const std::string errors = dh({"build"}).err;
+    EXPECT_TRUE(errors.contains("wrongType") && errors.contains("outOfRange")) << errors;
 }
 
 TEST_F(Dh, WatchFollowsEditsNewFoldersAndErrors) {

@@ -39,6 +39,7 @@ TEST_F(Sources, FilesAsPeopleSaveThemGiveTheSamePallet) {
                                                                  {"aabbcc", "AABBCC"},
                                                                  {"textures/", R"(textures\\)"},
                                                                  {"textures/", "./x/../Textures/"},
+                                                                 {"textures/", R"(.\textures\unity\..\)"},
                                                                  {"é.png", "e\xCC\x81.PNG"},
                                                                  {"\"roughness\": 0.25", "\"smoothness\": 0.750,"}};
     for (const auto& [from, to] : edits) {
@@ -160,11 +161,10 @@ TEST_F(Sources, NoFloodOfOneKindHidesAnother) {
 }
 
 TEST_F(Sources, CommonSlipsAreToldTheirCure) {
-    put("a.b:m.dh-mat", R"({ "metallic": 0.5, "smoothness": 1, "baseColor": "textures\body.png" })");
+    put("a.b:m.dh-mat", R"({ "metallic": 0.5, "smoothness": 1 })");
     EXPECT_FALSE(build());
     EXPECT_EQ(said("wrongType").remedy, R"(write "properties": { "metallic": ... })");
     EXPECT_EQ(said("unknownKey").remedy, R"(write "properties": { "smoothness": ... })");
-    EXPECT_TRUE(said("badPath").remedy.contains("backslash"));
 }
 
 TEST_F(Sources, ADefinitionThatNothingReadsIsToldOf) {

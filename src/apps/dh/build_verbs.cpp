@@ -25,11 +25,11 @@ Result<pallet::Workspace> existing_workspace(const Tool& tool, Diagnostics& abou
 
 Result<BuildReport> build_once(const Tool& tool, const BuildOptions& options) {
     Diagnostics about_config;
-    const pallet::Workspace workspace = DH_TRY(existing_workspace(tool, about_config));
-    BuildReport report = tool.build(workspace, options);
+    Result<pallet::Workspace> workspace = existing_workspace(tool, about_config);
+    BuildReport report = workspace ? tool.build(*workspace, options) : BuildReport{.diagnostics = {workspace.error()}};
     report.diagnostics.insert(report.diagnostics.begin(), about_config.begin(), about_config.end());
     if (report.pallets.empty() && report.ok())
-        log("there is no source pallet under \"{}\"; dh new or dh import starts one", workspace.sources().string());
+        log("there is no source pallet under \"{}\"; dh new or dh import starts one", workspace->sources().string());
     return report;
 }
 
@@ -92,7 +92,8 @@ Result<int> run_watch(const Tool& tool, const BuildOptions& options) {
         about_config.clear();
         Result<pallet::Workspace> workspace = pallet::Workspace::open(first.root, about_config);
         if (workspace) return *std::move(workspace);
-        tell({.diagnostics = {std::move(workspace.error())}}, first.root / pallet::Workspace::config_name);
+        about_config.push_back(std::move(workspace.error()));
+        tell({.diagnostics = std::exchange(about_config, {})}, first.root / pallet::Workspace::config_name);
         return std::nullopt;
     };
     DH_TRY(compiler::watch(first, {reopen, rebuild, stop_requested}));

@@ -29,6 +29,17 @@ Result<std::string> from_root(std::string_view written, std::string_view folder)
     return joined(names, "/");
 }
 
+/// JSON reads the backslash of "textures\body.png" as a control character, which no path may hold.
+std::string with_slashes(std::string_view reference) {
+    std::string path;
+    for (const char letter : reference) {
+        const std::size_t escape = std::string_view("\b\f\n\r\t").find(letter);
+        path += letter == '\\' || escape != std::string_view::npos ? '/' : letter;
+        if (escape != std::string_view::npos) path += "bfnrt"[escape];
+    }
+    return path;
+}
+
 Diagnostic wrong_kind(std::string_view written, Target target) {
     return error("wrongKind", "this must be {}, and \"{}\" is not", describe_type(*pallet::types::reference(target)),
                  written);
@@ -129,12 +140,7 @@ Result<Resolved> References::resolve_foreign(std::string_view id, std::string_vi
 }
 
 Result<Resolved> References::resolve(std::string_view reference, Target target, std::string_view from) {
-    if (trimmed(reference).find_first_of("\b\f\n\r\t") != std::string_view::npos) {
-        return error("badPath", "a backslash in this path reads as a control character")
-            .with_remedy(R"(in a path, write / or \\ for a backslash)");
-    }
-    std::string text(trimmed(reference));
-    std::ranges::replace(text, '\\', '/');
+    std::string text(trimmed(with_slashes(reference)));
     if (target == Target::look && std::ranges::count(asset::built_in_looks, lower_ascii(text)) > 0) {
         text = fmt::format("{}:looks/{}.dh-look", pallet::core_id, text);
     }
