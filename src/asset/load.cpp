@@ -92,6 +92,13 @@ Result<std::vector<std::shared_ptr<const Model>>> read_models(Loading& loading, 
                                                               const Plan& plan) {
     const std::vector<Barcode> entries = model_entries(loading.content, plan);
     DH_TRY(reader.read(entries, {}));
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        auto& model = reader.models[entries[index]];
+        const Barcode& file = plan.models[index].file;
+        if (model || model.error().code != "missingAsset" || !loading.content.size_of(file)) continue;
+        model = error("missingAsset", "{} could not be read when its pallet was built, so it is not drawn", file.text())
+                    .with_remedy("`dh build` gives the cause");
+    }
     if (!entries.empty() &&
         std::ranges::none_of(reader.models, [](const auto& read) { return read.second.has_value(); })) {
         return Diagnostic(reader.models[entries[0]].error()).at(plan.models[0].named_at);

@@ -13,6 +13,8 @@ struct ModelSearch {
     std::vector<fs::path> folders;
     /// Told each outside file that was read, so that a build knows what its result depends on.
     std::function<void(const fs::path&)> on_read;
+    /// For a file that is not found.
+    std::string_view remedy = "put the file in the model's folder";
 };
 
 /// Reads a `.glb`, `.gltf`, `.vrm` or `.fbx` into a tidy scene: meters, Y up, and not yet turned to face anywhere.

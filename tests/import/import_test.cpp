@@ -185,6 +185,7 @@ TEST(Import, FindsATextureByNameInTheModelsFoldersAndNowhereElse) {
 
     const Outcome missing = desk.import(model);
     EXPECT_EQ(missing.status, 0);
+    EXPECT_THAT(missing.out, HasSubstr("--textures"));
     EXPECT_THAT(message_of(missing, "missingTexture"), testing::AllOf(HasSubstr("Coat"), HasSubstr("外套 Cloth.tga"),
                                                                       HasSubstr(model.parent_path().string())));
     EXPECT_FALSE(path_exists(desk.source("coat") / "textures"));

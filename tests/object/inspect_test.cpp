@@ -59,6 +59,14 @@ TEST(Inspect, NamesAMissingDependencyAndLoadsTheRest) {
     EXPECT_THAT(report["diagnostics"].compact(), HasSubstr("dev.test.hats"));
 }
 
+TEST(Inspect, SaysThatTheBuildCouldNotReadAModel) {
+    const CastWorkspace cast;
+    cast.put("hat.glb", "no model");
+    cast.put("hat.dh-obj", R"({"model": "hat.glb"})");
+    cast.dh_json({"build"});
+    EXPECT_THAT(cast.dh({"inspect", "dev.test.cast:hat.dh-obj"}).err, HasSubstr("hat.glb could not be read"));
+}
+
 TEST(Inspect, ABarcodeThatNamesNothingGetsTheNearest) {
     const CastWorkspace cast;
     cast.dh_json({"build"});

@@ -98,7 +98,7 @@ Result<Bytes> FileFinder::read(std::string_view written) const {
         for (const fs::path& folder : search_.folders) folders.push_back('"' + folder.string() + '"');
         return error("missingFile", R"(found neither "{}" nor a file named like "{}" under {}, where a model may look)",
                      path, fs::path(path).filename().string(), joined(folders, " or "))
-            .with_remedy("put the file in the model's folder, or import with --textures DIR");
+            .with_remedy(std::string(search_.remedy));
     }
     if (search_.on_read) {
         const std::scoped_lock lock(index_->reporting);

@@ -77,7 +77,8 @@ bool has_triangles(const cook::Scene& scene) {
 }
 
 Result<ModelFile> read_model(const ImportOptions& options, Diagnostics& remarks) {
-    ModelSearch search{.folders = {options.model.has_parent_path() ? options.model.parent_path() : "."}};
+    ModelSearch search{.folders = {options.model.has_parent_path() ? options.model.parent_path() : "."},
+                       .remedy = "put the file in the model's folder, or import with --textures DIR"};
     if (!options.textures.empty()) {
         std::error_code ignored;
         if (!fs::is_directory(options.textures, ignored)) {
