@@ -1,13 +1,11 @@
 #include "base/line_input.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <tuple>
 #include <utility>
 
 namespace dh {
@@ -23,12 +21,6 @@ bool is_in_background() {
 }
 
 }  // namespace
-
-void fill_closed_standard_streams() {
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (fcntl(stream, F_GETFD) < 0) std::ignore = open("/dev/null", O_RDWR);
-    }
-}
 
 LineInput::LineInput() {
     // A shell would stop a background program that reads its terminal. This makes the read fail instead.

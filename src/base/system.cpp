@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include <fcntl.h>
 #include <pwd.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
@@ -62,6 +63,12 @@ void release_stop_signals() {
     std::ignore = std::signal(SIGINT, SIG_DFL);
     std::ignore = std::signal(SIGTERM, SIG_DFL);
     stop_flag = false;
+}
+
+void fill_closed_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) std::ignore = open("/dev/null", O_RDWR);
+    }
 }
 
 void raise_open_file_limit() {

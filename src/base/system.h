@@ -21,6 +21,10 @@ void catch_stop_signals();
 /// Undoes `catch_stop_signals`, and forgets any request.
 void release_stop_signals();
 
+/// Call before opening anything. A standard stream that was closed at launch leaves its number to the next socket or
+/// file, which would then be read as console lines or written to as the log.
+void fill_closed_standard_streams();
+
 /// Takes the most open files that the system allows: each open pallet and each connection is one.
 void raise_open_file_limit();
 

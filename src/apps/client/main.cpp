@@ -2,7 +2,6 @@
 
 #include "apps/client/modes.h"
 #include "apps/client/spawn.h"
-#include "base/line_input.h"
 #include "base/log.h"
 #include "base/system.h"
 
@@ -59,7 +58,6 @@ Result<int> run_world(const Program& program, const Flags& flags, const std::opt
 }
 
 int run(int count, const char* const* arguments) {
-    fill_closed_standard_streams();
     Program program("dh-client", "Wear an avatar among other people");
     Flags flags;
     flags.declare(program.command());

@@ -74,6 +74,7 @@ Command Command::verb(const std::string& name, const std::string& help, std::fun
 
 Program::Program(const std::string& name, const std::string& description)
     : app_(std::make_unique<CLI::App>(description, name)) {
+    fill_closed_standard_streams();
     raise_open_file_limit();
     app_->set_version_flag("--version", name + " " DH_VERSION);
     app_->add_option("--workspace", workspace_, "The folder of content")->type_name("DIR");

@@ -44,7 +44,6 @@ Result<int> serve(const Program& program, const Flags& flags) {
 }
 
 int run(int count, const char* const* arguments) {
-    fill_closed_standard_streams();
     Program program("dh-server", "Hosts a world, and passes its players' avatars between them");
     Flags flags;
     program.command()
