@@ -16,7 +16,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # g++ 12 raises these inside std::string and std::variant on correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
-add_link_options(LINKER:--as-needed)
+add_link_options(LINKER:--as-needed LINKER:-z,relro,-z,now)
 
 find_program(CCACHE ccache)
 if(CCACHE)

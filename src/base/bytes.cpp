@@ -1,26 +1,11 @@
 #include "base/bytes.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <new>
 #include <tuple>
 
 namespace dh {
-namespace {
-
-constexpr std::size_t huge_page = 2 * mib;
-
-// Touching a large buffer for the first time, in ordinary pages, costs more than decompressing into it.
-void* allocate_huge(std::size_t size) {
-    const std::size_t whole_pages = (size + huge_page - 1) / huge_page * huge_page;
-    void* memory = whole_pages >= size ? std::aligned_alloc(huge_page, whole_pages) : nullptr;
-    if (memory != nullptr) madvise(memory, whole_pages, MADV_HUGEPAGE);
-    return memory;
-}
-
-}  // namespace
 
 Bytes::~Bytes() {
     std::free(data_);
@@ -32,8 +17,7 @@ bool Bytes::operator==(const Bytes& other) const {
 
 void Bytes::reserve(std::size_t capacity) {
     if (capacity <= capacity_) return;
-    void* grown =
-        data_ == nullptr && capacity >= huge_page / 2 ? allocate_huge(capacity) : std::realloc(data_, capacity);
+    void* grown = std::realloc(data_, capacity);
     if (grown == nullptr) throw std::bad_alloc();
     data_ = static_cast<std::byte*>(grown);
     capacity_ = capacity;

@@ -5,10 +5,23 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
+#include <chrono>
+#include <thread>
+
 namespace dh {
 
 std::size_t core_count() {
     return static_cast<std::size_t>(tbb::info::default_concurrency());
+}
+
+void start_workers() {
+    std::atomic<std::size_t> arrived = 0;
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(5);
+    parallel_for(core_count(), [&](std::size_t) {
+        for (++arrived; arrived < core_count() && std::chrono::steady_clock::now() < deadline;)
+            std::this_thread::yield();
+    });
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {

@@ -8,6 +8,9 @@ namespace dh {
 
 [[nodiscard]] std::size_t core_count();
 
+/// Starts the threads now, rather than in the middle of the first work that is given to them.
+void start_workers();
+
 /// Calls `body` for each index below `count`, on all cores, and waits. Calls may nest.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <pwd.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -69,6 +70,13 @@ void fill_closed_standard_streams() {
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
         if (fcntl(stream, F_GETFD) < 0) std::ignore = open("/dev/null", O_RDWR);
     }
+}
+
+void prepare_to_fill(std::span<std::byte> buffer) {
+    if (buffer.size() < 64 * kib) return;
+    const std::size_t into_page =
+        reinterpret_cast<std::uintptr_t>(buffer.data()) % static_cast<std::size_t>(getpagesize());
+    madvise(buffer.data() - into_page, buffer.size() + into_page, MADV_POPULATE_WRITE);
 }
 
 void raise_open_file_limit() {

@@ -25,6 +25,9 @@ void release_stop_signals();
 /// file, which would then be read as console lines or written to as the log.
 void fill_closed_standard_streams();
 
+/// Readies a large buffer that is about to be filled, at a fraction of the cost of faulting its pages in one by one.
+void prepare_to_fill(std::span<std::byte> buffer);
+
 /// Takes the most open files that the system allows: each open pallet and each connection is one.
 void raise_open_file_limit();
 

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "base/jobs.h"
+#include "base/system.h"
 
 namespace dh::pallet {
 namespace {
@@ -43,6 +44,7 @@ std::vector<Frames> split_frames(Frames rest) {
 
 bool decode(const Frames& frames) {
     thread_local const Decoder decoder = make_decoder();
+    prepare_to_fill(frames.content);
     return ZSTD_decompressDCtx(decoder.get(), frames.content.data(), frames.content.size(), frames.stored.data(),
                                frames.stored.size()) == frames.content.size();
 }
@@ -120,6 +122,7 @@ Result<> Pallet::read_raw(std::uint64_t offset, std::span<std::byte> into) const
 Result<Bytes> Pallet::read(const Entry& entry) const {
     DH_TRY(check_held(entry));
     Bytes stored(entry.stored_size);
+    prepare_to_fill(stored);
     DH_TRY(read_raw(entry.offset, stored));
     const bool compressed = entry.codec == Codec::zstd;
     Bytes content(compressed ? entry.size : 0);

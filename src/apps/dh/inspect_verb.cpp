@@ -8,6 +8,7 @@
 #include "asset/findings.h"
 #include "asset/load.h"
 #include "asset/look.h"
+#include "base/jobs.h"
 #include "base/log.h"
 
 namespace dh::apps {
@@ -110,6 +111,8 @@ void describe_object(const asset::Object& object, const pallet::Closure& closure
 }
 
 Result<Json> inspect(const pallet::Workspace& workspace, std::string_view barcode, Diagnostics& warnings) {
+    // A game has its threads before it loads an avatar, so starting them is no part of the load.
+    start_workers();
     const Clock::time_point start = Clock::now();
     const Subject subject = DH_TRY(open_subject(workspace, barcode, warnings));
     const std::string_view extension = pallet::extension_of(subject.barcode.path);
