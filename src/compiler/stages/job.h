@@ -4,6 +4,7 @@
 #include <set>
 
 #include "asset/companions.h"
+#include "asset/thumbnail.h"
 #include "compiler/build.h"
 #include "compiler/stages/build_record.h"
 #include "compiler/stages/cache.h"
@@ -48,6 +49,8 @@ public:
     std::set<pallet::Barcode> placed_models;
     /// Each definition's authored picture.
     std::map<std::string, const SourceFile*> thumbnails;
+    /// What became of each, before it is stamped against its definition.
+    std::map<std::string, Result<asset::Thumbnail>> made_thumbnails;
 
     /// `about` is the file to name if the diagnostic has no origin; null for the manifest.
     void report(Diagnostic diagnostic, const SourceFile* about = nullptr);
@@ -91,6 +94,7 @@ private:
 void read_definitions(Job& job);
 /// Finds the authored pictures, which `texture_tasks` then leaves alone.
 void find_thumbnails(Job& job);
+[[nodiscard]] std::vector<std::function<void()>> thumbnail_tasks(Job& job);
 /// The work of converting and cooking the models, with their own textures and their stand-ins.
 [[nodiscard]] std::vector<std::function<void()>> model_tasks(Job& job);
 /// The work of running the recipes, converting the images, and cooking each for its uses.

@@ -60,8 +60,9 @@ void compile(Job& job) {
     read_definitions(job);
     find_thumbnails(job);
     list_left_out(job);
-    std::vector<std::function<void()>> tasks = model_tasks(job);
-    std::ranges::move(texture_tasks(job), std::back_inserter(tasks));
+    std::vector<std::function<void()>> tasks;
+    for (const auto plan : {thumbnail_tasks, model_tasks, texture_tasks})
+        std::ranges::move(plan(job), std::back_inserter(tasks));
     job.for_each("cooking", tasks.size(), [&](std::size_t index) { tasks[index](); });
     measure_objects(job);
     add_plain_files(job);

@@ -47,13 +47,12 @@ Result<Artifact> shrink_picture(const Job& job, const SourceFile& picture) {
         {{"picture", encode_png(image)}}, {}, Json::object({{"width", image.width}, {"height", image.height}})};
 }
 
-Result<Bytes> make_thumbnail(Job& job, const SourceFile& picture, const Hash& definition) {
+Result<asset::Thumbnail> make_thumbnail(Job& job, const SourceFile& picture) {
     const Hash key = start_key("thumbnail").add(DH_TRY(job.hash_of(picture.disk)).bytes).finish();
     const Artifact small =
         DH_TRY(job.run.cache.find_or_make("textures", key, [&] { return shrink_picture(job, picture); }));
     const auto side = [&](std::string_view name) { return static_cast<std::uint32_t>(small.facts[name].integer()); };
-    return asset::write_thumbnail(
-        {side("width"), side("height"), definition, DH_TRY(read_content(small.entries.front()))});
+    return asset::Thumbnail{side("width"), side("height"), {}, DH_TRY(read_content(small.entries.front()))};
 }
 
 }  // namespace
@@ -85,6 +84,15 @@ void find_thumbnails(Job& job) {
     warn_of_orphans(job);
 }
 
+std::vector<std::function<void()>> thumbnail_tasks(Job& job) {
+    std::vector<std::function<void()>> tasks;
+    for (const auto& [definition, picture] : job.thumbnails) {
+        tasks.emplace_back(
+            [&job, file = picture, &made = job.made_thumbnails[definition]] { made = make_thumbnail(job, *file); });
+    }
+    return tasks;
+}
+
 void seal_definitions(Job& job) {
     for (const auto& [path, definition] : job.draft.definitions) {
         std::string text = definition.pretty();
@@ -93,8 +101,9 @@ void seal_definitions(Job& job) {
 
         const auto picture = job.thumbnails.find(path);
         if (picture == job.thumbnails.end()) continue;
-        if (Result<Bytes> thumbnail = make_thumbnail(job, *picture->second, sha256(bytes_of(text)))) {
-            job.add(asset::thumbnail_of({job.manifest.id, path}).path, {{}, *std::move(thumbnail)});
+        if (Result<asset::Thumbnail>& thumbnail = job.made_thumbnails[path]) {
+            thumbnail->source = sha256(bytes_of(text));
+            job.add(asset::thumbnail_of({job.manifest.id, path}).path, {{}, write_thumbnail(*thumbnail)});
         } else {
             const Diagnostic cause = job.explain_unreadable(*picture->second, std::move(thumbnail.error()));
             job.report(warning("unreadableThumbnail", "\"{}\" gets no picture: {}", path, cause.message)
