@@ -72,7 +72,7 @@ Json look_at_of(const Figure& figure) {
         Json::object({{"type", "bone"}, {"offsetFromHeadBone", to_json(between_eyes - figure.rig.position("Head"))}});
     for (const char* range : {"HorizontalInner", "HorizontalOuter", "VerticalDown", "VerticalUp"}) {
         look.set(std::string("rangeMap") + range,
-                 Json::object({{"inputMaxValue", 45}, {"outputScale", figure.gaze_limit}}));
+                 Json::object({{"inputMaxValue", 90}, {"outputScale", figure.gaze_limit}}));
     }
     return look;
 }
