@@ -59,6 +59,10 @@ bool fits_target(std::string_view path, pallet::Target target) {
     std::unreachable();
 }
 
+bool is_loadable(std::string_view path) {
+    return fits_target(path, pallet::Target::object) || fits_target(path, pallet::Target::map);
+}
+
 namespace schema {
 
 using namespace pallet::types;

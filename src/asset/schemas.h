@@ -36,6 +36,9 @@ struct DefinitionType {
 /// By the extension, which must be in lowercase.
 [[nodiscard]] std::optional<DefinitionKind> definition_kind(std::string_view path);
 
+/// Whether the path is an object's, an avatar's or a map's: a definition that loads as an `Object`.
+[[nodiscard]] bool is_loadable(std::string_view path);
+
 /// Whether a reference to `target` may name this path of a compiled pallet.
 [[nodiscard]] bool fits_target(std::string_view path, pallet::Target target);
 

@@ -54,14 +54,6 @@ Quat from_euler_degrees(Vec3 degrees) {
            glm::angleAxis(angles.z, Vec3(0, 0, 1));
 }
 
-Vec3 to_euler_degrees(Quat rotation) {
-    const Mat3 axes = glm::mat3_cast(rotation);
-    const float level = std::hypot(axes[2].x, axes[2].z);
-    const float pitch = std::atan2(-axes[2].y, level);
-    if (level < 1e-4F) return glm::degrees(Vec3(pitch, std::atan2(-axes[0].z, axes[0].x), 0));
-    return glm::degrees(Vec3(pitch, std::atan2(axes[2].x, axes[2].z), std::atan2(axes[0].y, axes[1].y)));
-}
-
 Bounds Bounds::transformed(const Mat4& matrix) const {
     Bounds moved;
     for (unsigned corner = 0; corner < 8 && !empty(); ++corner) {

@@ -32,7 +32,6 @@ struct Transform {
 
 /// Euler degrees as definitions write them: about Z, then X, then Y.
 [[nodiscard]] Quat from_euler_degrees(Vec3 degrees);
-[[nodiscard]] Vec3 to_euler_degrees(Quat rotation);
 
 struct Bounds {
     Vec3 min{std::numeric_limits<float>::max()};

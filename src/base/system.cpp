@@ -40,11 +40,6 @@ fs::path documents_folder() {
     return user_folder() / "Documents";
 }
 
-fs::path executable_path() {
-    std::error_code ignored;
-    return fs::read_symlink("/proc/self/exe", ignored);
-}
-
 std::optional<unsigned> terminal_width() {
     winsize size{};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || environment("TERM") == "dumb") return std::nullopt;

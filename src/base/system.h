@@ -10,7 +10,6 @@ namespace dh {
 /// Where a user's identity, preferences and stores live: `flag`, else $DH_HOME, else the platform's data folder.
 [[nodiscard]] fs::path find_home(const fs::path& flag);
 [[nodiscard]] fs::path documents_folder();
-[[nodiscard]] fs::path executable_path();
 
 /// The width in columns of the terminal on standard error; nothing if that is not a terminal.
 [[nodiscard]] std::optional<unsigned> terminal_width();

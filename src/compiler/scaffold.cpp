@@ -59,7 +59,7 @@ Result<std::string> child_text(const asset::Content& content, const pallet::Barc
     DH_TRY(load_definition(content, parent));
     std::string text =
         fmt::format("{{\n  \"name\": {},\n  \"inherits\": {},\n", json_text(name), json_text(parent.text()));
-    if (is_loadable(parent.path)) {
+    if (asset::is_loadable(parent.path)) {
         Diagnostics told_at_its_own_build;
         const asset::Object object = DH_TRY(load_object(content, parent, told_at_its_own_build, {.textures = false}));
         text += slot_hints(object, asset::definition_kind(parent.path) == asset::DefinitionKind::map);

@@ -94,6 +94,13 @@ Bytes encode_jpeg(const Image& image) {
     return jpeg;
 }
 
+std::array<std::uint32_t, 2> fit_within(std::array<std::uint32_t, 2> size, std::uint32_t limit) {
+    const std::uint32_t longest = std::max(size[0], size[1]);
+    if (longest <= limit) return size;
+    for (std::uint32_t& side : size) side = std::max((side * limit + longest / 2) / longest, 1U);
+    return size;
+}
+
 Image resize_image(const Image& image, std::uint32_t width, std::uint32_t height, bool srgb) {
     if (width == image.width && height == image.height) return image;
     Image resized(width, height);

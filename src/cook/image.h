@@ -46,6 +46,8 @@ enum class ImageFormat : std::uint8_t { png, jpeg, webp, other };
 /// At high quality, with color at full resolution. Alpha is dropped.
 [[nodiscard]] Bytes encode_jpeg(const Image& image);
 
+/// A width and height, shrunk in proportion until neither is over `limit`.
+[[nodiscard]] std::array<std::uint32_t, 2> fit_within(std::array<std::uint32_t, 2> size, std::uint32_t limit);
 /// Filters in linear light if `srgb`.
 [[nodiscard]] Image resize_image(const Image& image, std::uint32_t width, std::uint32_t height, bool srgb);
 /// Channel 'r', 'g', 'b' or 'a' as opaque gray.

@@ -33,9 +33,13 @@ TEST(Diagnostic, TheCaretStandsUnderItsColumnAndUsersTextStaysText) {
               "      |        ^ fix it");
 }
 
-TEST(Math, EulerAnglesAndMatricesComeBackAsTheyWent) {
+TEST(Math, EulerAnglesTurnAboutZThenXThenY) {
+    EXPECT_LT(glm::distance(from_euler_degrees({90, 0, 90}) * Vec3(1, 0, 0), Vec3(0, 0, 1)), 1e-5F);
+    EXPECT_LT(glm::distance(from_euler_degrees({90, 90, 0}) * Vec3(0, 1, 0), Vec3(1, 0, 0)), 1e-5F);
+}
+
+TEST(Math, AMirroredMatrixComesBackAsItWent) {
     for (const Vec3 degrees : {Vec3(10, 20, 30), Vec3(-80, 170, -120), Vec3(90, 40, 0)}) {
-        EXPECT_LT(glm::distance(to_euler_degrees(from_euler_degrees(degrees)), degrees), 0.05F);
         const Mat4 matrix = Transform{{1, 2, 3}, from_euler_degrees(degrees), {2, -3, 4}}.matrix();
         const Mat4 again = Transform::from_matrix(matrix).matrix();
         for (int column = 0; column < 4; ++column) EXPECT_LT(glm::distance(again[column], matrix[column]), 1e-4F);

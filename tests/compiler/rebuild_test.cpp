@@ -1,3 +1,6 @@
+#include <sys/inotify.h>
+#include <unistd.h>
+
 #include <random>
 #include <thread>
 
@@ -124,6 +127,18 @@ TEST_F(Rebuild, AFailedBuildLeavesTheLastPalletAndFailsItsDependents) {
     EXPECT_FALSE(build());
     EXPECT_EQ(codes(), "badJson dependencyFailed");
     EXPECT_EQ(file_text(workspace.output_path("a.base")), before);
+}
+
+TEST_F(Rebuild, BuildingOnePalletOpensNothingOutsideItsClosure) {
+    manifest("a.other");
+    const int watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    ASSERT_GE(inotify_add_watch(watcher, source("a.other:").c_str(), IN_OPEN), 0);
+    std::array<char, 4096> events{};
+    build_cleanly({.ids = {"a.top"}, .clean = true});
+    EXPECT_LT(read(watcher, events.data(), events.size()), 0);
+    build_cleanly();
+    EXPECT_GT(read(watcher, events.data(), events.size()), 0);
+    close(watcher);
 }
 
 TEST_F(Rebuild, ACheckWritesNothing) {

@@ -177,6 +177,25 @@ TEST_F(Export, ReceivedContentThatMayNotBePassedOnIsRefusedByAnyRoute) {
     EXPECT_EQ(cast.dh({"export", "dev.test.cast:hat.glb", "-o", out / "hat.glb"}).status, 0);
 }
 
+TEST_F(Export, EveryKindOfDefinitionThatHasALicenseIsHeldToIt) {
+    const fs::path received = cast.root() / ".dh/received/dev.test.cast.pallet";
+    for (const std::string path : {"kept.dh-obj", "kept.dh-map"}) {
+        cast.put(path, fmt::format(R"({{"{}": "hat.glb", "license": {{"redistribute": false}}}})",
+                                   path.ends_with("map") ? "geometry" : "model"));
+        cast.dh_json({"build"});
+        fs::create_directories(received.parent_path());
+        fs::rename(cast.root() / "Pallets/dev.test.cast.pallet", received);
+        EXPECT_FALSE(cast.dh_json({"inspect", "dev.test.cast:" + path})["license"]["redistribute"].boolean(true))
+            << path;
+        for (const Outcome& outcome : {cast.dh({"export", "dev.test.cast:" + path, "-o", out / "theirs.glb"}),
+                                       cast.dh({"export", "dev.test.cast:hat.glb", "-o", out / "theirs.glb"}),
+                                       cast.dh({"extract", received, "-o", out / "files"})}) {
+            EXPECT_THAT(outcome.err, HasSubstr("notRedistributable")) << path;
+        }
+        cast.put(path, "{}");
+    }
+}
+
 TEST_F(Export, ARealVrmComesBackWithItsCostHumanoidAndExpressions) {
     DH_NEED_CORPUS(folder);
     const auto import_and_inspect = [&](const fs::path& model) {

@@ -26,7 +26,7 @@ fs::path source_root() {
 }
 
 std::string program(std::string_view name) {
-    return executable_path().parent_path().parent_path() / "bin" / name;
+    return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "bin" / name;
 }
 
 std::optional<fs::path> corpus() {

@@ -8,6 +8,7 @@
 #include "asset/findings.h"
 #include "asset/load.h"
 #include "asset/look.h"
+#include "asset/schemas.h"
 #include "base/jobs.h"
 #include "base/log.h"
 
@@ -119,7 +120,7 @@ Result<Json> inspect(const pallet::Workspace& workspace, std::string_view barcod
     Json report =
         Json::object({{"barcode", subject.barcode.text()}, {"closure", closure_json(subject.content.closure())}});
 
-    if (extension == ".dh-avatar" || extension == ".dh-obj" || extension == ".dh-map" || extension == ".glb") {
+    if (asset::is_loadable(subject.barcode.path) || extension == ".glb") {
         const asset::Object object = DH_TRY(asset::load_object(subject.content, subject.barcode, warnings));
         report.set("loadMs", milliseconds_since(start));
         describe_object(object, subject.content.closure(), report);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "apps/common/core.h"
+#include "asset/schemas.h"
 #include "base/text.h"
 
 namespace dh::apps {
@@ -17,8 +18,8 @@ std::string suggestion(const pallet::Pallet& pallet, std::string_view path) {
         const std::string_view extension = pallet::extension_of(entry.path);
         if (pallet::entry_kind(entry.path) == pallet::EntryKind::definition || extension == ".glb")
             paths.push_back(entry.path);
-        const bool is_object = extension == ".dh-avatar" || extension == ".dh-obj" || extension == ".dh-map";
-        if (is_object && objects.size() < listed) objects.push_back(fmt::format("{}:{}", pallet.id(), entry.path));
+        if (asset::is_loadable(entry.path) && objects.size() < listed)
+            objects.push_back(fmt::format("{}:{}", pallet.id(), entry.path));
     }
     std::string near = path.empty() ? "" : did_you_mean(path, paths);
     if (!near.empty()) return near;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asset/schemas.h"
 #include "base/text.h"
 
 namespace dh::asset::assembly {
@@ -10,7 +11,7 @@ namespace {
 using pallet::Barcode;
 
 bool is_object(const Barcode& barcode) {
-    return barcode.path.ends_with(".dh-obj") || barcode.path.ends_with(".dh-avatar");
+    return fits_target(barcode.path, pallet::Target::object);
 }
 
 Json object_of_model(const Barcode& model, Origin named_at) {
@@ -45,6 +46,7 @@ public:
         Part first;
         if (barcode.path.ends_with(".dh-map")) {
             plan_.definition = DH_TRY(loading_.folded(barcode)).json;
+            DH_TRY(take_license(barcode, *plan_.definition));
             first.definition = std::make_shared<const Json>(object_of_map(*plan_.definition));
         } else {
             first.definition = DH_TRY(define(barcode, {}));

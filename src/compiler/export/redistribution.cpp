@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asset/schemas.h"
 #include "base/json_reader.h"
 
 namespace dh::compiler {
@@ -22,7 +23,7 @@ Diagnostic refusal(const Barcode& definition) {
 /// Fails at the first definition that forbids redistribution and that `applies`.
 Result<> check_definitions(const pallet::Pallet& pallet, const std::function<bool(const Json&)>& applies) {
     for (const pallet::Entry& entry : pallet.header().entries) {
-        if (!entry.path.ends_with(".dh-avatar") && !entry.path.ends_with(".dh-obj")) continue;
+        if (!asset::is_loadable(entry.path)) continue;
         // One this large never loads, so nothing was ever worn under it.
         if (entry.size > asset::max_definition_size) continue;
         const Bytes bytes = DH_TRY(pallet.read(entry));
@@ -47,7 +48,7 @@ Result<> check_redistribution(const pallet::Workspace& workspace, const asset::C
     }
     // Naming the model rather than its avatar must not be a way around the avatar's license.
     const auto owns_a_model = [&](const Json& definition) {
-        const Result<Barcode> model = Barcode::parse(definition["model"].text());
+        const Result<Barcode> model = Barcode::parse(definition["model"].text(definition["geometry"].text()));
         return model && std::ranges::count(object.model_files, *model) > 0;
     };
     for (const pallet::PalletPtr& member : content.closure().members()) {

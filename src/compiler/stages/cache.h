@@ -9,7 +9,7 @@
 namespace dh::compiler {
 
 /// Raise it when the same sources come to compile to other bytes, for a reason outside the cook layer.
-inline constexpr std::uint32_t compiler_revision = 2;
+inline constexpr std::uint32_t compiler_revision = 3;
 
 /// A hasher for a key, started with the kind of work and every revision that could change its result.
 [[nodiscard]] Hasher start_key(std::string_view work);

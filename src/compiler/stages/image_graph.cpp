@@ -15,12 +15,7 @@ using Size = std::array<std::uint32_t, 2>;
 Size final_size(Size size, const Json& settings) {
     for (std::size_t axis = 0; axis < 2; ++axis)
         size[axis] = static_cast<std::uint32_t>(settings["size"][axis].integer(size[axis]));
-    const std::uint64_t longest = std::max(size[0], size[1]);
-    const auto limit = static_cast<std::uint64_t>(settings["maxSize"].integer(asset::max_texture_side));
-    if (longest <= limit) return size;
-    for (std::uint32_t& side : size)
-        side = static_cast<std::uint32_t>(std::max<std::uint64_t>((side * limit + longest / 2) / longest, 1));
-    return size;
+    return cook::fit_within(size, static_cast<std::uint32_t>(settings["maxSize"].integer(asset::max_texture_side)));
 }
 
 cook::Image resized(cook::Image image, Size size, bool srgb, const Json& settings) {

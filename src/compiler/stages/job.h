@@ -104,8 +104,6 @@ void measure_objects(Job& job);
 /// Turns the definitions and their pictures into entries.
 void seal_definitions(Job& job);
 
-/// Whether the path is an object's, an avatar's or a map's.
-[[nodiscard]] bool is_loadable(std::string_view path);
 [[nodiscard]] Bytes cook_use(const cook::Image& image, const asset::TextureUse& use, cook::TextureSettings settings);
 
 }  // namespace dh::compiler

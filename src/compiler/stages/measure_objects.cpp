@@ -99,16 +99,11 @@ void measure(Job& job, const Barcode& barcode, Json& definition) {
 
 }  // namespace
 
-bool is_loadable(std::string_view path) {
-    const std::optional<DefinitionKind> kind = asset::definition_kind(path);
-    return kind == DefinitionKind::object || kind == DefinitionKind::avatar || kind == DefinitionKind::map;
-}
-
 void measure_objects(Job& job) {
     std::vector<std::pair<Barcode, Json*>> objects;
     for (auto& [path, definition] : job.draft.definitions) {
         const Barcode barcode{job.manifest.id, path};
-        const Json folded = is_loadable(path) ? load_definition(job.draft, barcode).value_or(Json()) : Json();
+        const Json folded = asset::is_loadable(path) ? load_definition(job.draft, barcode).value_or(Json()) : Json();
         if (folded.is_null()) continue;
         if (asset::definition_kind(path) == DefinitionKind::avatar)
             add_detected_rig(job, folded, definition, job.tree.find(path));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "asset/load.h"
+#include "asset/schemas.h"
 #include "base/text.h"
 
 namespace dh::compiler {
@@ -80,7 +81,7 @@ void load_output(Job& job, const pallet::PalletPtr& output) {
         const pallet::Barcode barcode{job.manifest.id, paths[index]};
         Diagnostics told_already;
         Result<> loaded;
-        if (!is_loadable(barcode.path)) {
+        if (!asset::is_loadable(barcode.path)) {
             if (Result<Json> json = content.definition(barcode); !json) loaded = std::move(json.error());
         } else if (Result<asset::Object> object = load_object(content, barcode, told_already); !object) {
             loaded = std::move(object.error());

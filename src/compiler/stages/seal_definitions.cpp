@@ -37,12 +37,8 @@ void warn_of_orphans(Job& job) {
 
 Result<Artifact> shrink_picture(const Job& job, const SourceFile& picture) {
     cook::Image image = DH_TRY(cook::decode_upright_image(DH_TRY(job.read(picture.disk))));
-    if (const std::uint32_t longest = std::max(image.width, image.height); longest > asset::max_thumbnail_side) {
-        const auto shrink = [&](std::uint32_t side) {
-            return std::max(side * asset::max_thumbnail_side / longest, 1U);
-        };
-        image = resize_image(image, shrink(image.width), shrink(image.height), true);
-    }
+    const auto [width, height] = cook::fit_within({image.width, image.height}, asset::max_thumbnail_side);
+    if (width != image.width || height != image.height) image = resize_image(image, width, height, true);
     return Artifact{
         {{"picture", encode_png(image)}}, {}, Json::object({{"width", image.width}, {"height", image.height}})};
 }
@@ -61,7 +57,7 @@ void find_thumbnails(Job& job) {
     // By folder, who could claim a plain "thumbnail.png": its avatars, or its maps if it has none.
     std::map<std::string, std::array<std::vector<std::string>, 2>> claims;
     for (const auto& [path, definition] : job.draft.definitions) {
-        if (!is_loadable(path)) continue;
+        if (!asset::is_loadable(path)) continue;
         if (const SourceFile* own = find_picture(job.tree, pallet::with_extension(path, ".thumbnail")))
             job.thumbnails[path] = own;
         const asset::DefinitionKind kind = *asset::definition_kind(path);
